@@ -1,0 +1,53 @@
+"""Record what an AI agent saw and did, for replay in Playhead."""
+
+import importlib
+import typing
+
+_HOMES = {
+    "MemoryReadStep": "_lookups",
+    "RetrievalStep": "_lookups",
+    "Step": "_step",
+    "configure": "_configure",
+    "conversation": "_conversation",
+    "force_flush": "_configure",
+    "record_decision": "_moments",
+    "record_memory_delete": "_moments",
+    "record_memory_write": "_moments",
+    "record_policy_check": "_moments",
+    "record_snapshot": "_moments",
+    "trace_agent": "_decorators",
+    "trace_memory_read": "_lookups",
+    "trace_retrieval": "_lookups",
+    "trace_span": "_step",
+    "trace_tool": "_decorators",
+}
+
+if typing.TYPE_CHECKING:
+    from playhead._configure import configure as configure
+    from playhead._configure import force_flush as force_flush
+    from playhead._conversation import conversation as conversation
+    from playhead._decorators import trace_agent as trace_agent
+    from playhead._decorators import trace_tool as trace_tool
+    from playhead._lookups import MemoryReadStep as MemoryReadStep
+    from playhead._lookups import RetrievalStep as RetrievalStep
+    from playhead._lookups import trace_memory_read as trace_memory_read
+    from playhead._lookups import trace_retrieval as trace_retrieval
+    from playhead._moments import record_decision as record_decision
+    from playhead._moments import record_memory_delete as record_memory_delete
+    from playhead._moments import record_memory_write as record_memory_write
+    from playhead._moments import record_policy_check as record_policy_check
+    from playhead._moments import record_snapshot as record_snapshot
+    from playhead._step import Step as Step
+    from playhead._step import trace_span as trace_span
+else:
+    __all__ = list(_HOMES)
+
+    # Names load on first use. The CLI imports this package too, and OpenTelemetry's API takes 100 ms to import.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'playhead' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module(f"playhead.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *(name for name in globals() if name.startswith("_"))})

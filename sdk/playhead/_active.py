@@ -1,0 +1,8 @@
+"""The process's recorder. It lives apart so that recording a step does not import OpenTelemetry's SDK."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from playhead._export.recorder import Recorder
+
+recorder: "Recorder | None" = None

@@ -1,0 +1,1 @@
+"""From an ended span to Playhead's acknowledgement. Only `configure` imports this package."""

@@ -1,0 +1,95 @@
+"""Connect the sender to a tracer provider. A process has one recorder, however often it is configured."""
+
+import time
+import weakref
+
+from opentelemetry import trace
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import Event, ReadableSpan
+from opentelemetry.sdk.util.instrumentation import InstrumentationScope
+
+from playhead import _wire
+from playhead._export.ended import EndedSpan
+from playhead._export.process import follow_process
+from playhead._export.processor import ThirdPartySpans
+from playhead._export.sender import Sender
+from playhead._export.settings import Settings
+from playhead._export.stand_in import unlimited_provider
+from playhead._problems import never_raises, problems
+from playhead._recording import Recording
+
+_SCOPE = InstrumentationScope(_wire.SCOPE_NAME, _wire.SCOPE_VERSION)
+
+
+class Recorder:
+    def __init__(self, settings: Settings) -> None:
+        self.sender = Sender(settings)
+        self._processor = ThirdPartySpans(self.sender)
+        self._joined: weakref.WeakSet[trace.TracerProvider] = weakref.WeakSet()
+        self._stand_in = unlimited_provider()
+        self._follows_global = False
+        self._use(self._stand_in)
+        follow_process(self.sender)
+        # Now, because the first span may come during exit, when Python no longer starts threads.
+        self.sender.start()
+
+    def configure(self, settings: Settings, provider: trace.TracerProvider | None) -> None:
+        self.sender.settings = settings
+        self._follows_global = provider is None
+        provider = provider or trace.get_tracer_provider()
+        if isinstance(provider, trace.ProxyTracerProvider):
+            self._stand_in.install(self._global_provider_was_set)
+            provider = self._stand_in
+        self._use(provider)
+
+    def send_step(self, step: Recording, span: trace.Span) -> None:
+        try:
+            if isinstance(span, ReadableSpan):
+                # It may carry attributes and events that were added through OpenTelemetry's own API.
+                ended = EndedSpan.of(span)
+                ended.attributes.update(step.attributes)
+            else:
+                ended = self._unsampled(step, span.get_span_context())
+            if step.error:
+                ended.status = trace.Status(trace.StatusCode.ERROR, step.error_summary)
+                ended.events = (*ended.events, Event("exception", step.error, ended.end_time))
+            self.sender.submit(ended)
+        except Exception as error:
+            self.sender.drop(1, f"reading it raised {type(error).__name__}")
+
+    def _unsampled(self, step: Recording, context: trace.SpanContext) -> EndedSpan:
+        """Sampling is meant for the application's performance traces. A conversation is recorded regardless."""
+        parent = step.parent if step.parent.is_valid else None
+        if not context.is_valid or context.span_id == step.parent.span_id:
+            # A tracer that is switched off hands out no ids.
+            ids = self._stand_in.id_generator
+            trace_id = parent.trace_id if parent else ids.generate_trace_id()
+            context = trace.SpanContext(trace_id, ids.generate_span_id(), is_remote=False)
+        return EndedSpan(
+            step.name,
+            context,
+            parent,
+            step.start_time,
+            time.time_ns(),
+            self._resource,
+            _SCOPE,
+            step.attributes,
+            trace.Status(),
+        )
+
+    @never_raises
+    def _global_provider_was_set(self, provider: trace.TracerProvider) -> None:
+        if self._follows_global:
+            self._use(provider)
+
+    def _use(self, provider: trace.TracerProvider) -> None:
+        if not hasattr(provider, "add_span_processor"):
+            problems.warn(f"Playhead cannot join a {type(provider).__name__}, so it records only its own steps.")
+            provider = self._stand_in
+        if provider not in self._joined:
+            provider.add_span_processor(self._processor)
+            self._joined.add(provider)
+        source = self._stand_in.get_own_tracer if provider is self._stand_in else provider.get_tracer
+        self.tracer = source(_SCOPE.name, _SCOPE.version)
+        resource = getattr(provider, "resource", None)
+        self._resource = resource if isinstance(resource, Resource) else self._stand_in.resource

@@ -1,0 +1,104 @@
+"""A global tracer provider for an application that has none yet, which steps aside when it sets its own."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from opentelemetry import trace
+from opentelemetry.sdk.trace import SpanLimits, TracerProvider
+from opentelemetry.sdk.trace.id_generator import IdGenerator
+from opentelemetry.sdk.trace.sampling import ALWAYS_ON
+from opentelemetry.util._once import Once
+
+
+def unlimited_provider() -> "StandInProvider":
+    unset = SpanLimits.UNSET
+    limits = SpanLimits(
+        max_attributes=unset,
+        max_events=unset,
+        max_links=unset,
+        max_span_attributes=unset,
+        max_event_attributes=unset,
+        max_link_attributes=unset,
+        max_attribute_length=unset,
+        max_span_attribute_length=unset,
+    )
+    return StandInProvider(sampler=ALWAYS_ON, span_limits=limits, id_generator=_SystemIds())
+
+
+class StandInProvider(TracerProvider):
+    successor: trace.TracerProvider | None = None
+
+    def install(self, on_replaced: Callable[[trace.TracerProvider], None]) -> None:
+        """Become the global provider, so that other libraries' spans are recorded.
+
+        `set_tracer_provider` works only once. Using it would silently disable a provider that the application
+        sets later, and OpenTelemetry has no public way to leave that chance open.
+        """
+
+        def step_aside() -> None:
+            successor = trace.get_tracer_provider()
+            if successor is not self:
+                self.successor = successor
+                on_replaced(successor)
+
+        if hasattr(trace, "_TRACER_PROVIDER") and hasattr(trace, "_TRACER_PROVIDER_SET_ONCE"):
+            trace._TRACER_PROVIDER_SET_ONCE = _ObservedOnce(step_aside)
+            trace._TRACER_PROVIDER = self
+        else:
+            trace.set_tracer_provider(self)
+
+    def get_tracer(self, *args: Any, **kwargs: Any) -> trace.Tracer:
+        own = self.get_own_tracer(*args, **kwargs)
+        return _FollowingTracer(self, own, lambda successor: successor.get_tracer(*args, **kwargs))
+
+    def get_own_tracer(self, *args: Any, **kwargs: Any) -> trace.Tracer:
+        return super().get_tracer(*args, **kwargs)
+
+
+class _FollowingTracer(trace.Tracer):
+    """Libraries keep the tracer that they got at import. Its spans must reach the application's later provider."""
+
+    def __init__(
+        self, stand_in: StandInProvider, own: trace.Tracer, get: Callable[[trace.TracerProvider], trace.Tracer]
+    ) -> None:
+        self._stand_in = stand_in
+        self._own = own
+        self._get = get
+        self._followed: trace.Tracer | None = None
+
+    def _current(self) -> trace.Tracer:
+        if self._followed is None and self._stand_in.successor is not None:
+            self._followed = self._get(self._stand_in.successor)
+        return self._followed or self._own
+
+    def start_span(self, *args: Any, **kwargs: Any) -> trace.Span:
+        return self._current().start_span(*args, **kwargs)
+
+    def start_as_current_span(self, *args: Any, **kwargs: Any) -> Any:
+        return self._current().start_as_current_span(*args, **kwargs)
+
+
+class _ObservedOnce(Once):
+    def __init__(self, afterwards: Callable[[], None]) -> None:
+        super().__init__()
+        self._afterwards = afterwards
+
+    def do_once(self, func: Callable[[], None]) -> bool:
+        done = super().do_once(func)
+        if done:
+            self._afterwards()
+        return done
+
+
+class _SystemIds(IdGenerator):
+    """OpenTelemetry draws ids from `random`. After `random.seed(0)`, every run would look like a resent one."""
+
+    def generate_span_id(self) -> int:
+        return int.from_bytes(os.urandom(8)) or 1
+
+    def generate_trace_id(self) -> int:
+        return int.from_bytes(os.urandom(16)) or 1
+
+    def is_trace_id_random(self) -> bool:
+        return True

@@ -1,0 +1,136 @@
+"""Record a generator as one step, from its first item to its end, with the items as its output."""
+
+import functools
+import inspect
+import sys
+import types
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from typing import Any
+
+from opentelemetry import context
+from opentelemetry.context import Context
+
+from playhead import _wire
+from playhead._problems import never_raises
+from playhead._recording import Recording
+from playhead._values import to_json
+
+Prepare = Callable[[tuple[object, ...], dict[str, object]], Recording]
+
+
+class TracedGeneratorFunction:
+    """Stands in for a generator function, sync or async, and passes for one in `inspect`.
+
+    A real generator function runs nothing when it is called. It would miss the arguments as they were then,
+    and the conversation, which a streamed response has usually left by the time it is read.
+    """
+
+    def __init__(self, function: Callable[..., Any], prepare: Prepare) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+        self._prepare = prepare
+        self._relay = _relay_async if inspect.isasyncgenfunction(function) else _relay
+        self.__name__ = getattr(function, "__name__", "generator")
+        for name in ("__code__", "__defaults__", "__kwdefaults__"):
+            setattr(self, name, getattr(function, name, getattr(self._relay, name)))
+
+    def __call__(self, /, *args: object, **kwargs: object) -> object:
+        recording = self._prepare(args, kwargs)
+        generator = self._function(*args, **kwargs)
+        return self._relay(generator, _Stream(recording)) if recording.wanted else generator
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __reduce__(self) -> str:
+        """Pickle by name, as functions do."""
+        return self._function.__qualname__
+
+
+class _Stream:
+    """A generator's step. As a context manager, it puts the generator's own context in force for one resumption."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._context = context.get_current()
+        self._items: list[str] = []
+        self._length = 0
+
+    def start(self) -> None:
+        # Where it was called decides. Where it is read supplies a conversation or parent that was missing there.
+        self._context = self._recording.start(Context({**context.get_current(), **self._context}))
+
+    def __enter__(self) -> None:
+        self._token = context.attach(self._context)
+
+    def __exit__(self, *exc_info: object) -> None:
+        self._context = context.get_current()
+        context.detach(self._token)
+
+    @never_raises
+    def add(self, item: object) -> None:
+        # Past this size the step cannot be sent and is reported as lost. An endless stream must not fill memory.
+        if self._length <= _wire.MAX_REQUEST_BYTES:
+            self._items.append(to_json(item))
+            self._length += len(self._items[-1]) + 1
+
+    def finish(self, raised: BaseException | None) -> None:
+        self._recording.set_output_json(f"[{','.join(self._items)}]")
+        self._recording.finish(raised)
+
+
+def _relay(generator: Generator[object, Any, object], stream: _Stream) -> Generator[object, object, object]:
+    stream.start()
+    resume: Callable[[Any], object] = generator.send
+    message: object = None
+    while True:
+        try:
+            with stream:
+                item = resume(message)
+        except StopIteration as stop:
+            stream.finish(None)
+            return stop.value
+        except BaseException as error:
+            stream.finish(error)
+            raise
+        finally:
+            # A thrown exception would otherwise form a cycle with this frame.
+            message = None
+        stream.add(item)
+        try:
+            resume, message = generator.send, (yield item)
+        except BaseException as error:
+            # GeneratorExit too: the generator then cleans up within its own step.
+            resume, message = generator.throw, error
+
+
+async def _relay_async(generator: AsyncGenerator[object, Any], stream: _Stream) -> AsyncGenerator[object, object]:
+    stream.start()
+    resumed = _first_resumption(generator)
+    while True:
+        try:
+            with stream:
+                item = await resumed
+        except StopAsyncIteration:
+            stream.finish(None)
+            return
+        except BaseException as error:
+            stream.finish(error)
+            raise
+        finally:
+            del resumed
+        stream.add(item)
+        try:
+            resumed = generator.asend((yield item))
+        except BaseException as error:
+            resumed = generator.athrow(error)
+
+
+def _first_resumption(generator: AsyncGenerator[object, Any]) -> Awaitable[object]:
+    """Hide the generator from the event loop, which would close it at the same time as the relay does."""
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)
+    try:
+        return generator.asend(None)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)

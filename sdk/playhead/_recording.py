@@ -1,0 +1,147 @@
+"""One step while it is being recorded: the machinery behind the decorators and the `with` blocks."""
+
+import os
+import time
+import traceback
+from typing import get_args
+
+from opentelemetry import context, trace
+from opentelemetry.context import Context
+
+from playhead import _active, _scope, _wire
+from playhead._problems import never_raises, problems, report_fault
+from playhead._values import to_json, to_text
+
+_KINDS = frozenset(get_args(_wire.Kind))
+# Without a version, so that a step which was open during `configure` is picked up like any library's span.
+_global_tracer = trace.get_tracer(_wire.SCOPE_NAME)
+
+
+def anyone_listens() -> bool:
+    """False until Playhead or OpenTelemetry is set up, so that traced code then pays next to nothing."""
+    return _active.recorder is not None or not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
+
+
+class Recording:
+    """Pairs an OpenTelemetry span, which gives ids, times and a place in the trace, with the step's payloads.
+
+    Payloads stay off the span. The provider may be the application's: its limits would cut them, and its
+    other exporters would receive them unmasked.
+    """
+
+    __slots__ = (
+        "_input_key",
+        "_output_key",
+        "_pid",
+        "_recorder",
+        "attributes",
+        "error",
+        "name",
+        "parent",
+        "span",
+        "start_time",
+        "wanted",
+    )
+
+    def __init__(self, name: object, kind: str) -> None:
+        if not (isinstance(kind, str) and kind in _KINDS):
+            problems.warn(f"Playhead recorded an unknown kind as 'span'. The kinds: {', '.join(sorted(_KINDS))}.")
+            kind = "span"
+        self.name = to_text(name)
+        self.wanted = anyone_listens()
+        self.span: trace.Span | None = None
+        self.error: dict[str, str] | None = None
+        self.attributes: dict[str, object] = {_wire.KIND: kind}
+        if operation := _wire.OPERATION_OF_KIND.get(kind):
+            self.attributes[_wire.OPERATION] = operation
+        if kind == "tool.call":
+            self.attributes[_wire.TOOL_NAME] = self.name
+            self._input_key, self._output_key = _wire.TOOL_ARGUMENTS, _wire.TOOL_RESULT
+        else:
+            self._input_key, self._output_key = _wire.INPUT, _wire.OUTPUT
+
+    @never_raises
+    def set_input(self, value: object) -> None:
+        if self.wanted:
+            self.attributes[self._input_key] = to_json(value)
+
+    @never_raises
+    def set_output(self, value: object) -> None:
+        if self.wanted:
+            self.attributes[self._output_key] = to_json(value)
+
+    def set_output_json(self, text: str) -> None:
+        self.attributes[self._output_key] = text
+
+    @never_raises
+    def set_error(self, error: BaseException) -> None:
+        if not self.wanted:
+            return
+        kind = type(error)
+        module = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
+        self.error = {"exception.type": module + kind.__qualname__, "exception.message": to_text(error)}
+        self.error["exception.stacktrace"] = to_text("".join(traceback.format_exception(error)))
+
+    @property
+    def error_summary(self) -> str:
+        error = self.error or {}
+        return ": ".join(part for key in ("exception.type", "exception.message") if (part := error.get(key)))
+
+    def start(self, outer: Context) -> Context:
+        """Start the step, and return the context for whatever runs inside it."""
+        if not self.wanted or _scope.SENDING in outer:
+            return outer
+        try:
+            self._recorder = _active.recorder
+            self._pid = os.getpid()
+            self.attributes.update(_scope.identity_in(outer))
+            self.parent = trace.get_current_span(outer).get_span_context()
+            self.start_time = time.time_ns()
+            tracer = self._recorder.tracer if self._recorder else _global_tracer
+            self.span = tracer.start_span(self.name, outer, attributes={_wire.KIND: str(self.attributes[_wire.KIND])})
+            return trace.set_span_in_context(self.span, outer)
+        except Exception as error:
+            report_fault("start a step", error)
+            return outer
+
+    @never_raises
+    def finish(self, raised: BaseException | None) -> None:
+        if raised is not None and _is_failure(raised):
+            self.set_error(raised)
+        self.wanted = False
+        span, self.span = self.span, None
+        # A step that was open during a fork ends in both processes. It belongs to the one that started it.
+        if span is None or self._pid != os.getpid():
+            return
+        if self._recorder is None:
+            self._end_with_payloads(span)
+            return
+        try:
+            if self.error:
+                span.set_status(trace.StatusCode.ERROR, self.error["exception.type"])
+            span.end()
+        finally:
+            # Also when one of the application's own span processors raised.
+            self._recorder.send_step(self, span)
+
+    def enter(self) -> None:
+        _scope.enter(self, self.start(context.get_current()))
+
+    def exit(self, raised: BaseException | None) -> None:
+        _scope.leave(self)
+        self.finish(raised)
+
+    def _end_with_payloads(self, span: trace.Span) -> None:
+        """Without `configure`, the application's own exporters are the only way out."""
+        span.set_attributes(self.attributes)  # type: ignore[arg-type]
+        if self.error:
+            span.add_event("exception", self.error)
+            span.set_status(trace.StatusCode.ERROR, self.error_summary)
+        span.end()
+
+
+def _is_failure(raised: BaseException) -> bool:
+    """Cancellation counts, since that is how a time-out arrives. Closing a generator or a clean exit does not."""
+    if isinstance(raised, SystemExit):
+        return raised.code not in (None, 0)
+    return not isinstance(raised, GeneratorExit)

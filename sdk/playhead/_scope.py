@@ -1,0 +1,54 @@
+"""What Playhead keeps in OpenTelemetry's context, and how a `with` block changes and restores it."""
+
+from dataclasses import dataclass
+
+from opentelemetry import context
+from opentelemetry.context import Context
+
+# The attributes that name the current conversation and end user.
+IDENTITY = context.create_key("playhead-identity")
+# Set on the thread that sends, so that sending a span never records another.
+SENDING = context.create_key("playhead-sending")
+_INNERMOST = context.create_key("playhead-scope")
+
+
+@dataclass(slots=True)
+class _Scope:
+    owner: object
+    outer: "_Scope | None"
+    # None once left. A task that outlives its scope must not keep every earlier context alive.
+    previous: Context | None
+
+
+def identity_in(current: Context) -> dict[str, str]:
+    identity = current.get(IDENTITY)
+    return identity if isinstance(identity, dict) else {}
+
+
+def enter(owner: object, inner: Context) -> None:
+    """Make `inner` the current context until `leave(owner)`."""
+    current = context.get_current()
+    outer = _innermost(current)
+    while outer is not None and outer.previous is None:
+        outer = outer.outer
+    context.attach(context.set_value(_INNERMOST, _Scope(owner, outer, current), inner))
+
+
+def leave(owner: object) -> None:
+    """Undo `enter(owner)`, if it is in force here.
+
+    A block inside a generator can be left from another thread or task. A token would fail there, and
+    restoring blindly would put one end user's identity on another's steps.
+    """
+    scope = _innermost(context.get_current())
+    while scope is not None:
+        if scope.owner is owner and scope.previous is not None:
+            context.attach(scope.previous)
+            scope.owner = scope.previous = None
+            return
+        scope = scope.outer
+
+
+def _innermost(current: Context) -> _Scope | None:
+    scope = current.get(_INNERMOST)
+    return scope if isinstance(scope, _Scope) else None

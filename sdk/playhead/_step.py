@@ -1,0 +1,111 @@
+"""Record a block of code as one step."""
+
+from collections.abc import Mapping
+from types import TracebackType
+from typing import Self, SupportsFloat
+
+from playhead import _wire
+from playhead._problems import never_raises, problems
+from playhead._recording import Recording
+from playhead._values import to_attribute, to_text
+
+
+class Step:
+    """The handle of a step, for one `with` or `async with` block. Get one from `trace_span`.
+
+    Every method copies its values at once, so changing them afterwards does not change the recording.
+    """
+
+    def __init__(self, name: str, kind: _wire.Kind) -> None:
+        self._recording = Recording(name, kind)
+        self._ended = False
+
+    def record_input(self, value: object) -> None:
+        """Record what the step was given. For a tool call, that is its arguments by name."""
+        self._open_recording().set_input(value)
+
+    def record_output(self, value: object) -> None:
+        """Record what the step produced."""
+        self._open_recording().set_output(value)
+
+    def record_error(self, error: BaseException) -> None:
+        """Mark the step as failed by an exception that the block handles itself."""
+        self._open_recording().set_error(error)
+
+    @never_raises
+    def set_attribute(self, key: str, value: object) -> None:
+        """Attach any other value. None is left out."""
+        recording = self._open_recording()
+        if recording.wanted and value is not None:
+            recording.attributes[to_text(key)] = to_attribute(value)
+
+    def record_messages(self, messages: object, *, model: str | None = None, provider: str | None = None) -> None:
+        """Record the messages sent to a model, in OpenAI's, Anthropic's or OpenTelemetry's shape."""
+        self.record_input(messages)
+        self.set_attribute(_wire.REQUEST_MODEL, model)
+        self.set_attribute(_wire.PROVIDER, provider)
+
+    def record_response(
+        self,
+        response: object,
+        *,
+        model: str | None = None,
+        input_tokens: int | None = None,
+        output_tokens: int | None = None,
+        cached_tokens: int | None = None,
+        cost_usd: SupportsFloat | None = None,
+        finish_reason: str | None = None,
+    ) -> None:
+        """Record a model's answer: text, a message, a list of messages or the provider's whole response.
+
+        `input_tokens` includes `cached_tokens`.
+        """
+        self.record_output(response)
+        self.set_attribute(_wire.RESPONSE_MODEL, model)
+        self.set_attribute(_wire.INPUT_TOKENS, input_tokens)
+        self.set_attribute(_wire.OUTPUT_TOKENS, output_tokens)
+        self.set_attribute(_wire.CACHED_TOKENS, cached_tokens)
+        if finish_reason is not None:
+            self.set_attribute(_wire.FINISH_REASONS, [finish_reason])
+        if cost_usd is not None:
+            self._set_cost(cost_usd)
+
+    def __enter__(self) -> Self:
+        self._open_recording().enter()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._ended = True
+        self._recording.exit(error)
+
+    async def __aenter__(self) -> Self:
+        return self.__enter__()
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self.__exit__(kind, error, traceback)
+
+    @never_raises
+    def _set_cost(self, cost_usd: SupportsFloat) -> None:
+        self.set_attribute(_wire.COST_USD, float(cost_usd))
+
+    @never_raises
+    def _set_attributes(self, attributes: Mapping[str, object]) -> None:
+        for key, value in attributes.items():
+            self.set_attribute(key, value)
+
+    def _open_recording(self) -> Recording:
+        if self._ended:
+            problems.warn("Playhead ignored the use of a step after its `with` block had ended.")
+        return self._recording
+
+
+def trace_span(name: str, *, kind: _wire.Kind = "span", attributes: Mapping[str, object] | None = None) -> Step:
+    """Record a `with` or `async with` block as one step. An exception marks it as failed and passes through."""
+    step = Step(name, kind)
+    if attributes is not None:
+        step._set_attributes(attributes)
+    return step

@@ -1,0 +1,62 @@
+"""The names and limits that the SDK and the service agree on."""
+
+from typing import Literal
+
+Kind = Literal[
+    "agent.run",
+    "llm.call",
+    "tool.call",
+    "query.execute",
+    "memory.read",
+    "memory.write",
+    "memory.delete",
+    "policy.check",
+    "decision",
+    "embedding",
+    "span",
+]
+
+SCOPE_NAME = "playhead"
+# The version of this wire format, not of the package.
+SCOPE_VERSION = "1"
+MAX_REQUEST_BYTES = 64 * 1024 * 1024
+
+KIND = "playhead.kind"
+INPUT = "playhead.input"
+OUTPUT = "playhead.output"
+COST_USD = "playhead.cost_usd"
+SNAPSHOT = "playhead.snapshot"
+
+CONVERSATION_ID = "gen_ai.conversation.id"
+USER_ID = "user.id"
+OPERATION = "gen_ai.operation.name"
+INDEX = "db.namespace"
+
+TOOL_NAME = "gen_ai.tool.name"
+TOOL_CALL_ID = "gen_ai.tool.call.id"
+TOOL_ARGUMENTS = "gen_ai.tool.call.arguments"
+TOOL_RESULT = "gen_ai.tool.call.result"
+
+PROVIDER = "gen_ai.provider.name"
+REQUEST_MODEL = "gen_ai.request.model"
+RESPONSE_MODEL = "gen_ai.response.model"
+FINISH_REASONS = "gen_ai.response.finish_reasons"
+INPUT_TOKENS = "gen_ai.usage.input_tokens"
+OUTPUT_TOKENS = "gen_ai.usage.output_tokens"
+CACHED_TOKENS = "gen_ai.usage.cache_read.input_tokens"
+
+OPERATION_OF_KIND = {
+    "agent.run": "invoke_agent",
+    "llm.call": "chat",
+    "tool.call": "execute_tool",
+    "query.execute": "retrieval",
+    "embedding": "embeddings",
+    "memory.read": "search_memory",
+    "memory.write": "upsert_memory",
+    "memory.delete": "delete_memory",
+}
+
+
+def given(**fields: object) -> dict[str, object]:
+    """Keep the fields that the caller filled in: the wire format leaves the others out."""
+    return {name: value for name, value in fields.items() if value is not None}
