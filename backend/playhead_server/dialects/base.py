@@ -1,0 +1,66 @@
+"""What a convention must tell about a span."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from opentelemetry.proto.trace.v1.trace_pb2 import Span
+
+from playhead_server.dialects.coerce import as_count
+from playhead_server.dialects.types import Content, Kind, Usage
+from playhead_server.otlp.values import Attributes, Origin
+
+Keys = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SpanView:
+    span: Span
+    attributes: Attributes
+    origin: Origin
+
+    @classmethod
+    def parse(cls, body: bytes, origin: Origin) -> "SpanView":
+        span = Span.FromString(body)
+        return cls(span, Attributes(span.attributes), origin)
+
+
+class Dialect:
+    """One attribute convention.
+
+    Real spans mix conventions, so every dialect that recognises a span is asked, field by field and in the
+    registry's order, and the first answer wins. Most fields are just a list of attribute names; override a method
+    where a convention needs more. No method may raise, whatever the attributes hold.
+    """
+
+    conversation_keys: ClassVar[Keys] = ()
+    """Read from every span, recognised or not, as are `user_keys`."""
+    user_keys: ClassVar[Keys] = ()
+    model_keys: ClassVar[Keys] = ()
+    provider_keys: ClassVar[Keys] = ()
+    input_token_keys: ClassVar[Keys] = ()
+    output_token_keys: ClassVar[Keys] = ()
+    cached_token_keys: ClassVar[Keys] = ()
+    cache_write_token_keys: ClassVar[Keys] = ()
+    cost_keys: ClassVar[Keys] = ()
+    content_keys: ClassVar[Keys] = ()
+    """Any of these shows that the span carries a payload, without the cost of reading it."""
+
+    def kind(self, view: SpanView) -> Kind | None:
+        """The span's kind, or None if it is not written in this convention."""
+        raise NotImplementedError
+
+    def content(self, view: SpanView, kind: Kind) -> Content:
+        """Parse the payload. This runs when someone looks, not for every span that is indexed."""
+        raise NotImplementedError
+
+    def usage(self, view: SpanView) -> Usage | None:
+        first = view.attributes.first
+        input_tokens, output_tokens = as_count(first(*self.input_token_keys)), as_count(first(*self.output_token_keys))
+        if input_tokens is None and output_tokens is None:
+            return None
+        cached, cache_write = as_count(first(*self.cached_token_keys)), as_count(first(*self.cache_write_token_keys))
+        return Usage(input_tokens, output_tokens, cached, cache_write)
+
+    def cost(self, view: SpanView) -> Any:
+        """The cost in US dollars, if the sender reports one."""
+        return view.attributes.first(*self.cost_keys)

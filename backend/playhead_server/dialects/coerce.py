@@ -1,0 +1,105 @@
+"""Make sense of attribute values of any type. Nothing here raises; a value that makes no sense is None."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from playhead_server.otlp.jsontext import parse_json
+
+MAX_TOKENS = 10**10
+MAX_JSON_DEPTH = 100
+_MAX_KEY_PARTS = 16
+
+
+def as_text(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_name(value: Any) -> str | None:
+    """A name or an id. The integer 8150, the double 8150.0 and the text "8150" are the same one."""
+    if isinstance(value, str):
+        return value if value.strip() else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def as_number(value: Any) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def as_count(value: Any) -> int | None:
+    number = as_number(value)
+    return round(number) if number is not None and 0 <= number <= MAX_TOKENS else None
+
+
+def as_mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def decoded(value: Any) -> Any:
+    """JSON text as its value. Text that does not parse, or nests deeper than a client can read, stays text."""
+    if not isinstance(value, str):
+        return value
+    try:
+        parsed = parse_json(value)
+    except ValueError:
+        return value
+    might_be_deep = value.count("[") + value.count("{") > MAX_JSON_DEPTH
+    return value if might_be_deep and _deeper_than(parsed, MAX_JSON_DEPTH) else parsed
+
+
+def decoded_structure(value: Any) -> Any:
+    """Like `decoded`, for places where a bare "12" or "true" is more likely to be plain text."""
+    return decoded(value) if isinstance(value, str) and value.lstrip()[:1] in ("{", "[") else value
+
+
+def _deeper_than(value: Any, limit: int) -> bool:
+    level = [value]
+    for _ in range(limit + 1):
+        holders = [item for item in level if isinstance(item, dict | list)]
+        if not holders:
+            return False
+        level = [child for item in holders for child in (item.values() if isinstance(item, dict) else item)]
+    return True
+
+
+def unflatten(attributes: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    """The attributes under `prefix.` as nested dicts."""
+    tree: dict[str, Any] = {}
+    start = prefix + "."
+    for key in attributes:
+        if not key.startswith(start):
+            continue
+        *path, leaf = key.removeprefix(start).split(".", _MAX_KEY_PARTS)
+        node = tree
+        for step in path:
+            if not isinstance(node.get(step), dict):
+                node[step] = {}
+            node = node[step]
+        node.setdefault(leaf, attributes[key])
+    return tree
+
+
+def numbered(tree: Any) -> list[dict[str, Any]]:
+    """The members of an unflattened list: 2 comes before 10, and numbers may be missing."""
+    if isinstance(tree, list):
+        return [as_mapping(member) for member in tree]
+    members = as_mapping(tree)
+    indices = sorted((key for key in members if key.isdecimal()), key=lambda key: (len(key), key))
+    return [as_mapping(members[index]) for index in indices]

@@ -1,0 +1,100 @@
+"""OpenInference, which flattens lists into numbered attributes."""
+
+from typing import Any
+
+from playhead_server.dialects.base import Dialect, SpanView
+from playhead_server.dialects.coerce import as_list, as_mapping, as_name, decoded, numbered, unflatten
+from playhead_server.dialects.documents import read_documents
+from playhead_server.dialects.messages import read_message, request_messages, response_messages
+from playhead_server.dialects.parts import media_part, read_part, tool_call_part
+from playhead_server.dialects.types import Content, Document, Kind, Message, Part
+
+_KINDS = {
+    "LLM": Kind.LLM_CALL,
+    "AGENT": Kind.AGENT_RUN,
+    "TOOL": Kind.TOOL_CALL,
+    "RETRIEVER": Kind.QUERY_EXECUTE,
+    "RERANKER": Kind.QUERY_EXECUTE,
+    "EMBEDDING": Kind.EMBEDDING,
+    "GUARDRAIL": Kind.POLICY_CHECK,
+}
+
+
+class OpenInference(Dialect):
+    conversation_keys = ("session.id",)
+    user_keys = ("user.id",)
+    model_keys = ("llm.response.model_name", "llm.model_name", "llm.request.model_name", "embedding.model_name")
+    provider_keys = ("llm.provider", "llm.system")
+    input_token_keys = ("llm.token_count.prompt",)
+    output_token_keys = ("llm.token_count.completion",)
+    cached_token_keys = ("llm.token_count.prompt_details.cache_read",)
+    cache_write_token_keys = ("llm.token_count.prompt_details.cache_write",)
+    cost_keys = ("llm.cost.total",)
+    content_keys = ("input.value", "output.value", "llm.input_messages.0.message.role")
+
+    def kind(self, view: SpanView) -> Kind | None:
+        if name := as_name(view.attributes.first("openinference.span.kind")):
+            return _KINDS.get(name.upper(), Kind.SPAN)
+        return Kind.SPAN if "input.value" in view.attributes or "output.value" in view.attributes else None
+
+    def content(self, view: SpanView, kind: Kind) -> Content:
+        sent, received = _value(view, "input"), _value(view, "output")
+        match kind:
+            case Kind.LLM_CALL:
+                prompts = view.attributes.first("llm.prompts")
+                return Content(
+                    sent,
+                    received,
+                    _messages(view, "llm.input_messages", "user") or request_messages(prompts or sent),
+                    _messages(view, "llm.output_messages", "assistant") or response_messages(received),
+                )
+            case Kind.TOOL_CALL:
+                return Content(sent, received, tool_name=as_name(view.attributes.first("tool.name")))
+            case Kind.QUERY_EXECUTE:
+                query = view.attributes.first("reranker.query") if sent is None else sent
+                return Content(query, received, documents=_documents(view) or read_documents(received))
+        return Content(sent, received)
+
+
+def _value(view: SpanView, side: str) -> Any:
+    value = view.attributes.get(f"{side}.value")
+    parsed = decoded(value)
+    # Instrumentors call JSON results text/plain often enough that only a bare "12" or "null" is left as text.
+    if view.attributes.first(f"{side}.mime_type") == "text/plain" and not isinstance(parsed, dict | list):
+        return value
+    return parsed
+
+
+def _messages(view: SpanView, prefix: str, default_role: str) -> list[Message]:
+    members = numbered(unflatten(view.attributes, prefix))
+    return [_message(as_mapping(member.get("message")), default_role) for member in members]
+
+
+def _message(sent: dict[str, Any], default_role: str) -> Message:
+    blocks = [_content_part(member) for member in numbered(sent.get("contents"))]
+    calls = [tool_call_part(as_mapping(member.get("tool_call"))) for member in numbered(sent.get("tool_calls"))]
+    if "function_call_name" in sent:
+        arguments = sent.get("function_call_arguments_json")
+        calls.append(tool_call_part({"name": sent["function_call_name"], "arguments": arguments}))
+    # Anthropic's instrumentor lists a tool call among the contents as well.
+    in_contents = {block["id"] for block in blocks if block["type"] == "tool_call"}
+    calls = [call for call in calls if call["id"] not in in_contents]
+    text = sent.get("content")
+    content = [*as_list(text or None), *blocks, *calls] if blocks or calls else text
+    fields = {key: sent.get(key) for key in ("role", "name", "tool_call_id")}
+    return read_message({**fields, "content": content}, default_role)
+
+
+def _content_part(member: dict[str, Any]) -> Part:
+    if "tool_call" in member:
+        return tool_call_part(as_mapping(member["tool_call"]))
+    block = as_mapping(member.get("message_content"))
+    for modality in ("image", "audio"):
+        if media := as_mapping(block.get(modality)):
+            return media_part(modality, as_mapping(media.get(modality, media)).get("url"))
+    return read_part(block)
+
+
+def _documents(view: SpanView) -> list[Document] | None:
+    tree = unflatten(view.attributes, "retrieval.documents") or unflatten(view.attributes, "reranker.output_documents")
+    return read_documents([as_mapping(member.get("document")) for member in numbered(tree)])

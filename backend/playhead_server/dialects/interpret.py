@@ -1,0 +1,100 @@
+"""Ask the dialects about a span, and merge their answers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import TypeVar
+
+from opentelemetry.proto.trace.v1.trace_pb2 import Status
+
+from playhead_server.dialects.base import Dialect, SpanView
+from playhead_server.dialects.coerce import as_name, as_number, as_text
+from playhead_server.dialects.registry import DIALECTS
+from playhead_server.dialects.types import Content, Kind, Usage
+from playhead_server.otlp.values import Attributes
+
+T = TypeVar("T")
+
+# A browser's own instrumentation sets session.id too, so any dedicated key outranks it.
+_CONVERSATION_KEYS = sorted(
+    (key for dialect in DIALECTS for key in dialect.conversation_keys), key=lambda key: key == "session.id"
+)
+_USER_KEYS = list(dict.fromkeys(key for dialect in DIALECTS for key in dialect.user_keys))
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """The few fields of a span that are indexed."""
+
+    kind: Kind
+    failed: bool
+    conversation_id: str | None
+    user_id: str | None
+    model: str | None
+    provider: str | None
+    usage: Usage | None
+    cost_usd: float | None
+    has_content: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    type: str | None
+    message: str | None
+    stacktrace: str | None
+
+
+def read_facts(view: SpanView) -> Facts:
+    kind, speakers = _recognise(view)
+    attributes, resource = view.attributes, view.origin.resource
+    return Facts(
+        kind=kind,
+        failed=_failed(view),
+        conversation_id=as_name(_first(source.first(*_CONVERSATION_KEYS) for source in (attributes, resource))),
+        user_id=as_name(_first(source.first(*_USER_KEYS) for source in (attributes, resource))),
+        model=_first(as_name(attributes.first(*dialect.model_keys)) for dialect in speakers),
+        provider=_first(as_name(attributes.first(*dialect.provider_keys)) for dialect in speakers),
+        usage=_first(dialect.usage(view) for dialect in speakers),
+        cost_usd=_first(as_number(dialect.cost(view)) for dialect in speakers),
+        has_content=any(key in attributes for dialect in speakers for key in dialect.content_keys),
+    )
+
+
+def read_content(view: SpanView) -> Content:
+    kind, speakers = _recognise(view)
+    answers = [dialect.content(view, kind) for dialect in speakers]
+    merged = Content(*(_first(getattr(answer, field.name) for answer in answers) for field in fields(Content)))
+    if kind is Kind.TOOL_CALL and merged.tool_name is None:
+        return replace(merged, tool_name=view.span.name)
+    return merged
+
+
+def read_failure(view: SpanView) -> Failure | None:
+    if not _failed(view):
+        return None
+    exceptions = [event for event in view.span.events if event.name == "exception"]
+    raised = Attributes(exceptions[-1].attributes if exceptions else ())
+    return Failure(
+        type=as_text(raised.first("exception.type") or view.attributes.first("error.type")),
+        message=as_text(raised.first("exception.message") or view.span.status.message or None),
+        stacktrace=as_text(raised.first("exception.stacktrace")),
+    )
+
+
+def _recognise(view: SpanView) -> tuple[Kind, list[Dialect]]:
+    claims = [(dialect, kind) for dialect in DIALECTS if (kind := dialect.kind(view)) is not None]
+    return (claims[0][1] if claims else Kind.SPAN), [dialect for dialect, _ in claims]
+
+
+def _failed(view: SpanView) -> bool:
+    code = view.span.status.code
+    if code != Status.STATUS_CODE_UNSET:
+        # An explicit OK after an exception event means that the exception was handled.
+        return code == Status.STATUS_CODE_ERROR
+    return bool(view.attributes.first("error.type")) or any(event.name == "exception" for event in view.span.events)
+
+
+def _first(answers: Iterable[T | None]) -> T | None:
+    for answer in answers:
+        if answer is not None:
+            return answer
+    return None

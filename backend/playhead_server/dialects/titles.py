@@ -1,0 +1,44 @@
+"""The words that opened a turn, for lists."""
+
+from typing import Any
+
+from playhead_server.dialects.coerce import as_mapping
+from playhead_server.dialects.messages import request_messages
+from playhead_server.dialects.types import Content, Message
+
+MAX_TITLE_LENGTH = 200
+_LIKELY_KEYS = ("question", "message", "user_message", "user_input", "input", "query", "prompt", "task", "text")
+_MAX_DEPTH = 4
+
+
+def title_of(content: Content) -> str | None:
+    text = _last_user_text(content.input_messages) if content.input_messages else _request_text(content.input)
+    title = " ".join((text or "")[: 10 * MAX_TITLE_LENGTH].split())
+    if len(title) > MAX_TITLE_LENGTH:
+        return title[: MAX_TITLE_LENGTH - 1] + "…"
+    return title or None
+
+
+def _last_user_text(messages: list[Message]) -> str | None:
+    for message in reversed(messages):
+        texts = [part["content"] for part in message["parts"] if part["type"] == "text"]
+        if message["role"] == "user" and texts:
+            return " ".join(texts)
+    return None
+
+
+def _request_text(value: Any, depth: int = 0) -> str | None:
+    """Find what the user said among an agent's arguments."""
+    if isinstance(value, str):
+        return value
+    if depth == _MAX_DEPTH:
+        return None
+    if isinstance(value, list) or "messages" in as_mapping(value) or "role" in as_mapping(value):
+        return _last_user_text(request_messages(value) or [])
+    arguments = as_mapping(value)
+    for key in _LIKELY_KEYS:
+        if text := _request_text(arguments.get(key), depth + 1):
+            return text
+    # Ids and flags travel beside the question, and are shorter than it.
+    texts = [_request_text(item, depth + 1) or "" for key, item in arguments.items() if key not in _LIKELY_KEYS]
+    return max(texts, key=len, default=None)

@@ -1,0 +1,1 @@
+"""Pure: OTLP request bytes to spans."""
