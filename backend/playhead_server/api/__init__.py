@@ -1,0 +1,1 @@
+"""What all API routes share: errors, paging and field types."""

@@ -1,0 +1,50 @@
+"""Stored integers in the units that the API speaks."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_NS = 2**63 - 1
+
+
+def nanoseconds(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(microseconds=1) * 1000
+
+
+@extend_schema_field(OpenApiTypes.DATETIME)
+class NanosecondTimeField(serializers.Field[int, str, str, Any]):
+    def to_representation(self, value: int) -> str:
+        moment = _EPOCH + timedelta(microseconds=value // 1000)
+        return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+    def to_internal_value(self, data: Any) -> int:
+        try:
+            moment = datetime.fromisoformat(data)
+        except (TypeError, ValueError):
+            raise serializers.ValidationError(
+                "Give an ISO 8601 time, such as 2026-01-31T09:00:00Z. In a URL, write + as %2B."
+            ) from None
+        return min(max(nanoseconds(moment if moment.tzinfo else moment.replace(tzinfo=UTC)), 0), _LAST_NS)
+
+
+class ScaledField(serializers.FloatField):
+    """An integer of small units, shown as a number of large ones."""
+
+    def __init__(self, per_unit: int, **kwargs: Any) -> None:
+        self.per_unit = per_unit
+        super().__init__(**kwargs)
+
+    def to_representation(self, value: Any) -> float:
+        return float(value / self.per_unit)
+
+
+class FreeTextField(serializers.CharField):
+    """Text that is only ever hashed, and so may hold any character and keeps its spaces."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(trim_whitespace=False, **kwargs)
+        self.validators = []

@@ -1,0 +1,52 @@
+"""Lists are `{"results": [...], "next": URL or null}`. A cursor is the position at which the next page starts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from django.db.models import Model, QuerySet
+from drf_spectacular.utils import inline_serializer
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from playhead_server.api.bodies import read_query
+
+MAX_PAGE = 1000
+BAD_CURSOR = "cursor: Use the `next` address of the page before."
+
+
+class PageQuerySerializer(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_PAGE, default=100)
+    cursor = serializers.CharField(max_length=100, required=False)
+
+
+@cache
+def page_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """The schema of a page."""
+    name = item.__name__.removesuffix("Serializer") + "Page"
+    return inline_serializer(name, {"results": item(many=True), "next": serializers.CharField(allow_null=True)})
+
+
+def page(request: Request, results: Sequence[Any], cursor: str | None) -> Response:
+    link = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+    return Response({"results": results, "next": link})
+
+
+def offset_of(query: dict[str, Any]) -> int:
+    cursor = query.get("cursor", "0")
+    if not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 10):
+        raise exceptions.ParseError(BAD_CURSOR)
+    return int(cursor)
+
+
+def page_by_offset(
+    request: Request, rows: QuerySet[Model], item: type[serializers.Serializer[Any]], **context: Any
+) -> Response:
+    """For lists that stay short."""
+    query = read_query(request, PageQuerySerializer)
+    start, limit = offset_of(query), query["limit"]
+    found = list(rows[start : start + limit + 1])
+    results = [item(row, context=context).data for row in found[:limit]]
+    return page(request, results, str(start + limit) if len(found) > limit else None)

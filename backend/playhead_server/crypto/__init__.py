@@ -1,0 +1,1 @@
+"""Pure: keys and the envelope around every stored blob."""

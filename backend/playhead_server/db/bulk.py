@@ -1,0 +1,83 @@
+"""Write many rows in one statement, several times faster than the ORM's `bulk_create`.
+
+Fields must hold their final values: no defaults, expressions or `auto_now` are applied.
+"""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import Any
+
+from django.db import connection
+from django.db.models import AutoField, DateTimeField, Field, Model, UUIDField
+
+from playhead_server.db.locks import is_postgres
+
+Column = Field[Any, Any]
+
+
+def insert(rows: Sequence[Model]) -> None:
+    if not rows:
+        return
+    table, columns = _layout(rows[0])
+    if not is_postgres():
+        _insert_into_sqlite(table, columns, rows, "")
+        return
+    statement = f"COPY {table} ({_names(columns)}) FROM STDIN (FORMAT BINARY)"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        copy.set_types([_postgres_type(column) for column in columns])
+        for values in _values(columns, rows):
+            copy.write_row(values)
+
+
+def upsert(rows: Sequence[Model], *, unique: Sequence[str], update: Sequence[str] | None = None) -> None:
+    """Insert the rows. Where one with the same `unique` columns exists, set its `update` columns (default: all)."""
+    if not rows:
+        return
+    table, columns = _layout(rows[0])
+    if update is None:
+        update = [column.attname for column in columns if column.attname not in unique]
+    changes = ", ".join(f'"{name}" = excluded."{name}"' for name in update)
+    target = ", ".join(f'"{name}"' for name in unique)
+    on_conflict = f"ON CONFLICT ({target}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
+    if not is_postgres():
+        _insert_into_sqlite(table, columns, rows, on_conflict)
+        return
+    arrays = ", ".join(f"%b::{_postgres_type(column)}[]" for column in columns)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({_names(columns)}) SELECT * FROM unnest({arrays}) {on_conflict}",
+            [list(values) for values in zip(*_values(columns, rows), strict=True)],
+        )
+
+
+def _layout(row: Model) -> tuple[str, list[Column]]:
+    columns = [field for field in row._meta.concrete_fields if not isinstance(field, AutoField)]
+    return f'"{row._meta.db_table}"', columns
+
+
+def _names(columns: list[Column]) -> str:
+    return ", ".join(f'"{column.column}"' for column in columns)
+
+
+def _values(columns: list[Column], rows: Sequence[Model]) -> Iterator[tuple[Any, ...]]:
+    return map(attrgetter(*(column.attname for column in columns)), rows)
+
+
+def _postgres_type(column: Column) -> str:
+    name = str(column.db_type(connection))
+    return "text" if name.startswith("varchar") else name
+
+
+def _insert_into_sqlite(table: str, columns: list[Column], rows: Sequence[Model], on_conflict: str) -> None:
+    by_column: list[Sequence[Any]] = list(zip(*_values(columns, rows), strict=True))
+    for index, column in enumerate(columns):
+        stored = getattr(column, "target_field", column)
+        if isinstance(stored, UUIDField):
+            by_column[index] = [value and value.hex for value in by_column[index]]
+        elif isinstance(stored, DateTimeField):
+            adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(by_column[index])}
+            by_column[index] = [adapted[value] for value in by_column[index]]
+    marks = ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        statement = f"INSERT INTO {table} ({_names(columns)}) VALUES ({marks}) {on_conflict}"
+        cursor.executemany(statement, list(zip(*by_column, strict=True)))

@@ -1,0 +1,1 @@
+"""Tenants, projects, members, roles and credentials."""

@@ -1,0 +1,97 @@
+from typing import ClassVar
+from uuid import uuid4
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+from playhead_server.tenancy.roles import Role
+
+MAX_NAME_LENGTH = 100
+MAX_SLUG_LENGTH = 50
+
+
+class Installation(models.Model):
+    """A single row, which proves at start-up that the root key is the one this database was made with."""
+
+    root_key_check = models.BinaryField()
+
+
+class User(AbstractBaseUser):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    email = models.EmailField(unique=True)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+
+
+class Tenant(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    slug = models.SlugField(max_length=MAX_SLUG_LENGTH, unique=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    wrapped_hash_key = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class DataKey(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="data_keys")
+    version = models.PositiveIntegerField()
+    wrapped = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "version"], name="one_data_key_per_version")]
+
+
+class Project(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    tenant = models.ForeignKey(Tenant, models.PROTECT, related_name="projects")
+    slug = models.SlugField(max_length=MAX_SLUG_LENGTH)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_project_per_slug")]
+
+
+class Member(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_membership_per_tenant")]
+
+
+class Credential(models.Model):
+    """Only a hash of the secret is kept."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class NamedCredential(Credential):
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    hint = models.CharField(max_length=16)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class IngestKey(NamedCredential):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="ingest_keys")
+
+
+class ApiToken(NamedCredential):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
+    role = models.CharField(max_length=16, choices=Role)
+
+
+class LoginLink(Credential):
+    user = models.ForeignKey(User, models.CASCADE)

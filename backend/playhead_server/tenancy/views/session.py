@@ -1,0 +1,77 @@
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.core import ratelimit
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.views.decorators.http import require_GET
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from playhead_server.api.bodies import read_json_body
+from playhead_server.tenancy.authentication import require_csrf_token
+from playhead_server.tenancy.credentials import spend_login_link
+from playhead_server.tenancy.provisioning import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENGTH
+
+
+class SessionSerializer(serializers.Serializer[Any]):
+    email = serializers.CharField(allow_null=True, help_text="Null when nobody is logged in.")
+    csrf_token = serializers.CharField(help_text="Send it as X-CSRFToken with every request but a GET.")
+
+
+class LoginSerializer(serializers.Serializer[Any]):
+    email = serializers.CharField(max_length=MAX_EMAIL_LENGTH)
+    password = serializers.CharField(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+
+
+class TooManyAttempts(exceptions.APIException):
+    status_code = 429
+    default_detail = "Too many attempts. Try again in five minutes."
+    wait = 300
+
+
+class SessionView(APIView):
+    authentication_classes = [SessionAuthentication]
+    permission_classes = [AllowAny]
+
+    @extend_schema(operation_id="get_session", responses=SessionSerializer)
+    def get(self, request: Request) -> Response:
+        return _session(request._request)
+
+    @extend_schema(operation_id="log_in", request=LoginSerializer, responses=SessionSerializer)
+    def post(self, request: Request) -> Response:
+        require_csrf_token(request)
+        credentials = read_json_body(request, LoginSerializer)
+        if not ratelimit.consume(request._request, action="login"):
+            raise TooManyAttempts
+        try:
+            user = get_adapter().authenticate(request._request, **credentials)
+        except ValidationError:
+            raise TooManyAttempts from None
+        if user is None:
+            raise exceptions.ValidationError("The email address or the password is wrong.")
+        auth.login(request._request, user)
+        return _session(request._request)
+
+    @extend_schema(operation_id="log_out", responses={200: SessionSerializer})
+    def delete(self, request: Request) -> Response:
+        auth.logout(request._request)
+        return _session(request._request)
+
+
+def _session(request: HttpRequest) -> Response:
+    return Response({"email": getattr(request.user, "email", None), "csrf_token": get_token(request)})
+
+
+@require_GET
+def follow_login_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if (user := spend_login_link(secret)) is not None:
+        auth.login(request, user)
+    return HttpResponseRedirect("/" if request.user.is_authenticated else "/login?link=expired")
