@@ -1,0 +1,1 @@
+"""Wires the packages together: settings, routes, jobs and process start-up."""

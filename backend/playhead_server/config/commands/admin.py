@@ -1,0 +1,96 @@
+"""One-off commands. All of them work beside a running server."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from playhead_server.config.commands.running import plain_errors
+
+_TENANT = click.option("--tenant", required=True, metavar="SLUG")
+_EMAIL = click.option("--email", required=True, metavar="ADDRESS")
+_PASSWORD = click.option("--password", help="Sets the password. Without one, log in with `login-link`.")
+
+
+@contextmanager
+def _started(*, migrate: bool = False) -> Iterator[None]:
+    with plain_errors():
+        from playhead_server.config.startup import start
+
+        start(migrate=migrate)
+        yield
+
+
+@click.group()
+def admin() -> None:
+    """Set up and look after an install."""
+
+
+@admin.command()
+@_TENANT
+@click.option("--project", required=True, metavar="SLUG")
+@_EMAIL
+@_PASSWORD
+@_started(migrate=True)
+def bootstrap(tenant: str, project: str, email: str, password: str | None) -> None:
+    """Create a tenant, a project and an owner, where missing.
+
+    Prints their ids, a new ingest key and a new API token, as JSON.
+    """
+    from playhead_server.tenancy import provisioning
+
+    click.echo(json.dumps(provisioning.bootstrap(tenant, project, email, password)))
+
+
+@admin.command()
+@_TENANT
+@_EMAIL
+@click.option("--role", required=True, help="owner, admin, member, viewer or analyst.")
+@_PASSWORD
+@_started()
+def add_member(tenant: str, email: str, role: str, password: str | None) -> None:
+    """Add a member to a tenant, or change their role."""
+    from playhead_server.tenancy import provisioning
+
+    member = provisioning.add_member(tenant, email, role, password)
+    click.echo(f"{member.user.email} has the role {member.role} in {tenant}.")
+
+
+@admin.command()
+@_EMAIL
+@_started()
+def login_link(email: str) -> None:
+    """Print a link that logs someone in, once."""
+    from django.conf import settings
+
+    from playhead_server.tenancy.credentials import create_login_link
+    from playhead_server.tenancy.models import User
+
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise click.ClickException(f"Nobody has the address {email}.")
+    if not settings.PUBLIC_URL:
+        click.echo("PLAYHEAD_PUBLIC_URL is not set, so this link assumes the default host and port.", err=True)
+    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:4318") + create_login_link(user))
+
+
+@admin.command()
+@_started()
+def maintain() -> None:
+    """Do all background work that is due, then return."""
+    from playhead_server.config import jobs
+
+    jobs.maintain()
+
+
+@admin.command()
+@_started()
+def retry_quarantined() -> None:
+    """Try again to index quarantined spans."""
+    from playhead_server.ingest import quarantine
+    from playhead_server.ingest.models import Quarantined
+    from playhead_server.tenancy.models import Project
+
+    projects = Project.objects.filter(id__in=Quarantined.objects.values("project_id"))
+    click.echo(f"Spans returned to the inbox: {sum(map(quarantine.retry_quarantined, projects))}")

@@ -1,0 +1,111 @@
+"""The operator's settings, read and checked. Reading them changes nothing on disk."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from playhead_server.crypto.envelope import Key
+from playhead_server.crypto.root import parse_root_key
+
+
+class SetupError(Exception):
+    """Something that the operator must mend. The message says what, and how."""
+
+
+@dataclass(frozen=True)
+class Environment:
+    data_dir: Path
+    database: dict[str, Any]
+    redis_url: str | None
+    root_key: Key | None
+    public_url: str | None
+    trusted_proxy_count: int
+    seal_after_seconds: int
+    max_backlog_bytes: int
+
+    @property
+    def is_embedded(self) -> bool:
+        return "sqlite" in self.database["ENGINE"]
+
+    @property
+    def root_key_file(self) -> Path:
+        return self.data_dir / _ROOT_KEY_FILE
+
+
+_ROOT_KEY_FILE = "root.key"
+
+
+def read_environment() -> Environment:
+    data_dir = Path(_text("DATA_DIR") or "~/.playhead").expanduser().absolute()
+    database = _database(data_dir)
+    return Environment(
+        data_dir=data_dir,
+        database=database,
+        redis_url=_url("REDIS_URL", ("redis", "rediss")),
+        root_key=_root_key(data_dir / _ROOT_KEY_FILE if "sqlite" in database["ENGINE"] else None),
+        public_url=_public_url(),
+        trusted_proxy_count=_count("TRUSTED_PROXY_COUNT", default=0, most=10),
+        seal_after_seconds=_count("SEAL_AFTER_SECONDS", default=300, most=10**9),
+        max_backlog_bytes=_count("MAX_BACKLOG_BYTES", default=2**31, most=2**50),
+    )
+
+
+def _text(name: str) -> str | None:
+    return os.environ.get(f"PLAYHEAD_{name}", "").strip() or None
+
+
+def _count(name: str, *, default: int, most: int) -> int:
+    text = _text(name) or str(default)
+    if not (text.isascii() and text.isdecimal() and len(text) < 20 and int(text) <= most):
+        raise SetupError(f"PLAYHEAD_{name} must be a whole number from 0 to {most}, not {text[:40]!r}.")
+    return int(text)
+
+
+def _url(name: str, schemes: tuple[str, ...]) -> str | None:
+    url = _text(name)
+    if url is not None and not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+        raise SetupError(f"PLAYHEAD_{name} must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+    return url
+
+
+def _public_url() -> str | None:
+    url = _url("PUBLIC_URL", ("https", "http"))
+    if url is not None and urlsplit(url).path.strip("/"):
+        raise SetupError("PLAYHEAD_PUBLIC_URL must have no path: Playhead needs a host name or a port of its own.")
+    return url and url.rstrip("/")
+
+
+def _database(data_dir: Path) -> dict[str, Any]:
+    lasting = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    url = _url("DATABASE_URL", ("postgresql", "postgres"))
+    if url is None:
+        return {"ENGINE": "playhead_server.db.sqlite", "NAME": str(data_dir / "playhead.sqlite3"), **lasting}
+    try:
+        database = environ.Env.db_url_config(url)
+    except ValueError:
+        raise SetupError("PLAYHEAD_DATABASE_URL must look like postgresql://user:password@host:5432/name") from None
+    options = {
+        # Sends blobs as they are rather than as hex, and keeps values out of the server's log of statements.
+        "server_side_binding": True,
+        # An exporter waits ten seconds in all. It should hear "try again" well before that.
+        "connect_timeout": 3,
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 10,
+    }
+    return {**database, **lasting, "OPTIONS": options | database.get("OPTIONS", {})}
+
+
+def _root_key(file: Path | None) -> Key | None:
+    source, text = "PLAYHEAD_ROOT_KEY", _text("ROOT_KEY")
+    try:
+        if text is None and file is not None and file.exists():
+            source, text = str(file), file.read_text(errors="replace")
+        return None if text is None else parse_root_key(text)
+    except OSError as error:
+        raise SetupError(f"{file} cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise SetupError(f"{source} {error}.") from None

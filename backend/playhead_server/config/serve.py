@@ -1,0 +1,119 @@
+"""The web app, the API and both OTLP receivers, in one worker process under granian."""
+
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connections
+from django.urls import get_resolver
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from playhead_server.config.environment import SetupError
+from playhead_server.web.bundle import missing_web_app
+
+# Each holds a database connection.
+_HTTP_THREADS = 16
+_STOP_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Listeners:
+    host: str
+    port: int
+    grpc_port: int
+
+    def address(self, port: int) -> str:
+        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+
+    @property
+    def local_host(self) -> str:
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+
+    @property
+    def local_url(self) -> str:
+        return "http://" + Listeners(self.local_host, self.port, self.grpc_port).address(self.port)
+
+
+def claim_ports(host: str, port: int, grpc_port: int) -> Listeners:
+    """granian shares a busy port without complaint, which would split traffic between two installs."""
+    if port == grpc_port:
+        raise SetupError("--port and --grpc-port must differ.")
+    try:
+        # "localhost" may resolve to ::1 first, while clients and the printed links expect 127.0.0.1.
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    except (OSError, UnicodeError):
+        raise SetupError(f"--host {host!r} is not an address of this machine.") from None
+    for flag, number in (("--port", port), ("--grpc-port", grpc_port)):
+        try:
+            socket.create_server((str(address[0]), number), family=family).close()
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            raise SetupError(f"Cannot listen on {host}, port {number}: {cause}. Choose another with {flag}.") from None
+    return Listeners(str(address[0]), port, grpc_port)
+
+
+def serve(listeners: Listeners, *, greet: bool, demo: bool) -> None:
+    connections.close_all()
+    server = Granian(
+        "playhead",
+        address=listeners.host,
+        port=listeners.port,
+        interface=Interfaces.WSGI,
+        websockets=False,
+        blocking_threads=_HTTP_THREADS,
+        blocking_threads_idle_timeout=600,
+        workers_kill_timeout=_STOP_SECONDS,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=partial(_start_worker, listeners, greet, demo), wrap_loader=False)
+
+
+def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
+    """Runs after granian's fork, which gRPC and threads would not survive."""
+    application = get_wsgi_application()
+
+    from playhead_server.config import background
+    from playhead_server.ingest.grpc import start_grpc
+
+    get_resolver().url_patterns  # noqa: B018 - imports the views now rather than in the first request
+    background.start_thread("lifeline", _live_with_parent, start_grpc(listeners.address(listeners.grpc_port)))
+    background.start_jobs()
+    background.start_thread("announce", _announce, listeners, greet, demo)
+    return application
+
+
+def _live_with_parent(grpc_server: object) -> None:
+    """A worker that outlived a killed `serve` would keep its ports. Until then, this keeps gRPC referenced."""
+    parent = multiprocessing.parent_process()
+    if parent is None:
+        threading.Event().wait()  # without the GIL, granian's workers are threads
+    else:
+        parent.join()
+    os._exit(1)
+
+
+def _announce(listeners: Listeners, greet: bool, demo: bool) -> None:
+    from playhead_server.config import welcome
+
+    while True:
+        try:
+            socket.create_connection((listeners.local_host, listeners.port)).close()
+            break
+        except OSError:
+            time.sleep(0.02)
+    url = settings.PUBLIC_URL or listeners.local_url
+    if demo:
+        welcome.send_demo(listeners.local_url)
+    lines = [f"Playhead is at {url} (OTLP/gRPC: {listeners.address(listeners.grpc_port)})."]
+    lines += filter(None, [missing_web_app(), greet and welcome.banner(url)])
+    print("\n".join(lines), flush=True)
+    connections.close_all()

@@ -1,0 +1,125 @@
+import django_stubs_ext
+
+from playhead_server.config.environment import read_environment
+from playhead_server.crypto.root import signing_secret
+from playhead_server.web.bundle import PUBLIC
+
+# Lets annotations such as Field[str, str] be evaluated.
+django_stubs_ext.monkeypatch()
+
+_environment = read_environment()
+
+ROOT_KEY = _environment.root_key
+# Without a root key, Django refuses to sign anything. Only tools such as the schema generator run that way.
+SECRET_KEY = signing_secret(ROOT_KEY) if ROOT_KEY else ""
+REDIS_URL = _environment.redis_url
+PUBLIC_URL = _environment.public_url
+SEAL_AFTER_SECONDS = _environment.seal_after_seconds
+MAX_BACKLOG_BYTES = _environment.max_backlog_bytes
+
+DATABASES = {"default": _environment.database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Login throttling must be shared between processes, and must not depend on Redis. A flood of guesses at other
+# accounts must not push an account's count out.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "throttle_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "allauth",
+    "allauth.account",
+    "drf_spectacular",
+    "playhead_server.tenancy",
+    "playhead_server.storage",
+    "playhead_server.conversations",
+    "playhead_server.ingest",
+]
+MIDDLEWARE = [
+    "playhead_server.web.headers.protective_headers",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "playhead_server.config.urls"
+# Exporters reach the service by any name, and nothing that is stored or mailed is built from the Host header.
+ALLOWED_HOSTS = ["*"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+STATIC_URL = "/static/"
+STATIC_ROOT = PUBLIC if PUBLIC.exists() else None
+WHITENOISE_IMMUTABLE_FILE_TEST = r"-[\w-]{8}\.\w+$"
+WHITENOISE_ALLOW_ALL_ORIGINS = False
+
+AUTH_USER_MODEL = "tenancy.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_ADAPTER = "playhead_server.tenancy.adapter.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ALLAUTH_TRUSTED_PROXY_COUNT = _environment.trusted_proxy_count
+
+# Browsers share cookies between ports, so on localhost the usual names would clash with other Django sites.
+SESSION_COOKIE_NAME = "playhead_session"
+CSRF_COOKIE_NAME = "playhead_csrf"
+CSRF_COOKIE_HTTPONLY = True
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = (PUBLIC_URL or "").startswith("https:")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "playhead_server.tenancy.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "playhead_server.api.negotiation.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "playhead_server.api.schema.SchemaWithProblems",
+    "EXCEPTION_HANDLER": "playhead_server.api.problems.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Playhead",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "ENUM_NAME_OVERRIDES": {
+        "Role": "playhead_server.tenancy.roles.Role",
+        "MessageRole": ["system", "user", "assistant", "tool"],
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "playhead_server.config.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "playhead_server": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its warnings quote the addresses of refused requests, where people paste ids.
+        "django.request": {"level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
+}

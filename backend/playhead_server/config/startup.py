@@ -1,0 +1,80 @@
+"""What every process does before its work: find its keys, set Django up, and check the database."""
+
+import base64
+import os
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from playhead_server.config.environment import Environment, SetupError, read_environment
+from playhead_server.crypto.envelope import new_secret
+from playhead_server.db.locks import migration_lock
+
+
+def start(*, migrate: bool) -> Environment:
+    environment = read_environment()
+    if environment.is_embedded:
+        try:
+            _prepare_data_dir(environment)
+        except OSError as error:
+            raise SetupError(
+                f"{environment.data_dir} cannot be used: {error.strerror}. Set PLAYHEAD_DATA_DIR."
+            ) from None
+    elif environment.root_key is None:
+        raise SetupError(
+            "Set PLAYHEAD_ROOT_KEY. For a new database, make one with `openssl rand -base64 32` and keep a copy: "
+            "without it nothing that is stored can be read."
+        )
+    os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
+    django.setup()
+    try:
+        _check_database(environment, migrate)
+    except Error as error:
+        raise SetupError(f"The database cannot be used: {error}") from None
+    return environment
+
+
+def _prepare_data_dir(environment: Environment) -> None:
+    environment.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    database, key_file = Path(environment.database["NAME"]), environment.root_key_file
+    with FileLock(environment.data_dir / "setup.lock", mode=0o600):
+        if environment.root_key is None and not key_file.exists():
+            if database.exists():
+                raise SetupError(
+                    f"{key_file} is missing. Put it back or set PLAYHEAD_ROOT_KEY: the data needs that key."
+                )
+            _write_durably(key_file, base64.b64encode(new_secret()) + b"\n")
+        # SQLite gives its other files the mode of this one.
+        if not database.exists():
+            database.touch(mode=0o600)
+
+
+def _write_durably(path: Path, content: bytes) -> None:
+    draft = path.with_suffix(".new")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+
+
+def _check_database(environment: Environment, migrate: bool) -> None:
+    from playhead_server.tenancy.keyrings import root_key_fits
+
+    with migration_lock():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if not migrate:
+                raise SetupError("The database is not up to date. Run `playhead migrate`.")
+            call_command("migrate", verbosity=0, skip_checks=True)
+        if not root_key_fits():
+            source = "PLAYHEAD_ROOT_KEY" if os.environ.get("PLAYHEAD_ROOT_KEY") else environment.root_key_file
+            raise SetupError(f"The root key in {source} is not the one that this database was encrypted with.")

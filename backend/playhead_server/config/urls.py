@@ -1,0 +1,44 @@
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from playhead_server.api import problems
+from playhead_server.conversations.views import listing, replay
+from playhead_server.ingest import http as otlp
+from playhead_server.ingest.views import StatsView
+from playhead_server.tenancy.views import credentials, projects, session
+from playhead_server.web import views as web
+
+api = [
+    path("openapi.json", SpectacularJSONAPIView.as_view(authentication_classes=[])),
+    path("session", session.SessionView.as_view()),
+    path("projects", projects.ProjectListView.as_view()),
+    path("projects/<uuid:project_id>", projects.ProjectView.as_view()),
+    path("projects/<uuid:project_id>/stats", StatsView.as_view()),
+    path("projects/<uuid:project_id>/keys", credentials.IngestKeyListView.as_view()),
+    path("projects/<uuid:project_id>/conversations", listing.ConversationListView.as_view()),
+    path("projects/<uuid:project_id>/conversations/search", listing.ConversationSearchView.as_view()),
+    path("conversations/<uuid:conversation_id>", replay.ConversationView.as_view()),
+    path("conversations/<uuid:conversation_id>/turns", replay.TurnListView.as_view()),
+    path("conversations/<uuid:conversation_id>/events", replay.EventListView.as_view()),
+    path("conversations/<uuid:conversation_id>/events/<str:event_id>", replay.EventView.as_view()),
+    path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),
+    path("tokens/<uuid:token_id>", credentials.ApiTokenView.as_view()),
+    path("keys/<uuid:key_id>", credentials.IngestKeyView.as_view()),
+]
+
+urlpatterns = [
+    # An endpoint written with a slash too many still works: exporters take a redirect for success, or fail on it.
+    re_path(r"^(?:/)*v1/traces/?$", otlp.export_traces),
+    re_path(r"^v1/", otlp.unknown_signal),
+    path("healthz", web.healthz),
+    path("readyz", web.readyz),
+    path("api/v1/", include(api)),
+    path("login/link/<str:secret>", session.follow_login_link),
+    re_path(r"^(?:api|static)(?:/|$)", csrf_exempt(problems.not_found)),
+    re_path(r"", web.app),
+]
+
+handler400 = problems.bad_request
+handler404 = problems.not_found
+handler500 = problems.server_error

@@ -1,0 +1,1 @@
+"""The index: conversations, their turns and their events."""

@@ -1,0 +1,47 @@
+"""The work on newly arrived spans that needs no lock: reading, compressing and encrypting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from playhead_server.conversations import ids
+from playhead_server.conversations.readings import Reading
+from playhead_server.conversations.texts import Text
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.dialects.interpret import read_content
+from playhead_server.dialects.titles import title_of
+from playhead_server.dialects.types import Kind
+from playhead_server.storage.blobs import new_chunk
+from playhead_server.storage.models import Chunk
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Spans of one trace, each once."""
+
+    trace_key: UUID
+    readings: Sequence[Reading]
+    chunk: Chunk
+    title_rank: bytes | None
+    encrypted_title: bytes | None
+
+
+def prepare_arrival(keyring: Keyring, project_id: UUID, readings: Sequence[Reading], received_at: datetime) -> Arrival:
+    key = ids.trace_key(keyring, project_id, readings[0].raw.trace_id)
+    chunk = new_chunk(keyring, project_id, key, [reading.raw for reading in readings], received_at)
+    candidates = {reading.rank(rank): reading for reading in readings if (rank := _title_priority(reading)) is not None}
+    for title_rank in sorted(candidates):
+        if title := title_of(read_content(candidates[title_rank].view)):
+            return Arrival(key, readings, chunk, title_rank, Text.TITLE.encrypt(keyring, key, title))
+    return Arrival(key, readings, chunk, None, None)
+
+
+def _title_priority(reading: Reading) -> int | None:
+    """An agent's input is what the user wrote. A prompt has that too, but often among pasted documents."""
+    if not reading.facts.has_content:
+        return None
+    kind, is_root = reading.facts.kind, reading.event.parent_span_id is None
+    if kind is Kind.AGENT_RUN or (is_root and kind is Kind.SPAN):
+        return 0 if is_root else 1
+    return 2 if kind is Kind.LLM_CALL else None

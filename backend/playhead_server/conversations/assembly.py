@@ -1,0 +1,141 @@
+"""Add arrivals to the index. The outcome depends on neither their order, their grouping, nor repeats."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from playhead_server.conversations import ids
+from playhead_server.conversations.arrivals import Arrival, prepare_arrival
+from playhead_server.conversations.models import EndUser, Event, FormerConversation, Participation, Trace
+from playhead_server.conversations.texts import Text
+from playhead_server.conversations.totals import DERIVED_COLUMNS, refresh_conversations, settle_trace
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+
+
+def add_arrivals(keyring: Keyring, project_id: UUID, arrivals: Sequence[Arrival]) -> None:
+    """Call it under the project's lock. It makes the same few queries however many arrivals there are."""
+    known = {trace.key: trace for trace in Trace.objects.filter(key__in=[arrival.trace_key for arrival in arrivals])}
+    stored: dict[int, list[Event]] = defaultdict(list)
+    for event in Event.objects.filter(trace_id__in=[trace.id for trace in known.values()]):
+        stored[event.trace_id].append(event)
+
+    added: list[tuple[Trace, Arrival]] = []
+    revised: list[Event] = []
+    touched: dict[UUID, bytes | None] = {}
+    left_by: dict[UUID, Trace] = {}
+    for sent in arrivals:
+        trace = known.get(sent.trace_key) or _new_trace(project_id, sent)
+        earlier = stored.get(trace.id, [])
+        if (arrival := _without_repeats(keyring, project_id, sent, earlier)) is None:
+            continue
+        former_id = trace.conversation_id
+        external_id = _adopt_conversation(keyring, trace, arrival)
+        touched[trace.conversation_id] = touched.get(trace.conversation_id) or external_id
+        if earlier and former_id != trace.conversation_id:
+            touched.setdefault(former_id, None)
+            left_by[former_id] = trace
+        _note_arrival(trace, arrival)
+        changed = settle_trace(trace, earlier + [reading.event for reading in arrival.readings])
+        revised += [event for event in changed if not event._state.adding]
+        added.append((trace, arrival))
+
+    _write_rows(added, revised)
+    _record_end_users(keyring, added)
+    # A trace's own key resolves without a row of its own.
+    emptied = [key for key in refresh_conversations(project_id, touched) if key != left_by[key].key]
+    bulk.upsert([FormerConversation(id=key, trace_id=left_by[key].id) for key in emptied], unique=["id"])
+
+
+def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
+    return Trace(
+        key=arrival.trace_key,
+        project_id=project_id,
+        conversation_id=arrival.trace_key,
+        otlp_id=arrival.readings[0].raw.trace_id,
+        received_at=arrival.chunk.received_at,
+        last_received_at=arrival.chunk.received_at,
+    )
+
+
+def _without_repeats(keyring: Keyring, project_id: UUID, arrival: Arrival, earlier: list[Event]) -> Arrival | None:
+    seen = {event.span_id for event in earlier}
+    fresh = [reading for reading in arrival.readings if reading.event.span_id not in seen]
+    if len(fresh) == len(arrival.readings):
+        return arrival
+    return prepare_arrival(keyring, project_id, fresh, arrival.chunk.received_at) if fresh else None
+
+
+def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> bytes | None:
+    """A trace belongs to the conversation that its root names, else its earliest span that names any.
+
+    If one of these spans now decides that, returns the encrypted id that it names.
+    """
+    claims = [
+        (reading.rank(priority=reading.event.parent_span_id is not None), reading.facts.conversation_id)
+        for reading in arrival.readings
+        if reading.facts.conversation_id is not None
+    ]
+    if not claims:
+        return None
+    rank, external_id = min(claims)
+    if not _outranks(rank, trace.naming_rank):
+        return None
+    trace.naming_rank = rank
+    trace.conversation_id = ids.conversation_key(keyring, trace.project_id, external_id)
+    return Text.CONVERSATION_ID.encrypt(keyring, trace.conversation_id, external_id)
+
+
+def _note_arrival(trace: Trace, arrival: Arrival) -> None:
+    if arrival.title_rank is not None and _outranks(arrival.title_rank, trace.title_rank):
+        trace.title_rank, trace.encrypted_title = arrival.title_rank, arrival.encrypted_title
+    received_at = arrival.chunk.received_at
+    trace.received_at = min(trace.received_at, received_at)
+    trace.last_received_at = max(trace.last_received_at, received_at)
+    trace.hot_since = min(trace.hot_since or received_at, received_at)
+    trace.hot_weight += arrival.chunk.weight
+
+
+def _outranks(rank: bytes, holder: bytes | memoryview | None) -> bool:
+    return holder is None or rank < bytes(holder)
+
+
+def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> None:
+    bulk.upsert([trace for trace, _ in added], unique=["key"])
+    new = {trace.key: trace for trace, _ in added if trace._state.adding}
+    for key, number in Trace.objects.filter(key__in=new).values_list("key", "id"):
+        new[key].id = number
+    events = []
+    for trace, arrival in added:
+        for reading in arrival.readings:
+            reading.event.trace_id = trace.id
+            events.append(reading.event)
+    bulk.insert(events)
+    bulk.upsert(revised, unique=["trace_id", "span_id"], update=DERIVED_COLUMNS)
+    bulk.insert([arrival.chunk for _, arrival in added])
+
+
+def _record_end_users(keyring: Keyring, added: list[tuple[Trace, Arrival]]) -> None:
+    first_named: dict[tuple[int, str], int] = {}
+    for trace, arrival in added:
+        for reading in arrival.readings:
+            if (name := reading.facts.user_id) is not None:
+                start_ns = reading.event.start_ns
+                first_named[trace.id, name] = min(first_named.get((trace.id, name), start_ns), start_ns)
+    keys = {name: ids.end_user_key(keyring, name) for _, name in first_named}
+    seen_before = [trace.id for trace, _ in added if not trace._state.adding]
+    rows = Participation.objects.filter(trace_id__in=seen_before if keys else [])
+    recorded = {(row.trace_id, row.end_user_id): row.first_named_ns for row in rows}
+
+    # End users are shared between projects, which have separate locks. In one order, two writers cannot deadlock.
+    end_users = [
+        EndUser(id=key, tenant_id=keyring.tenant_id, encrypted_external_id=Text.END_USER_ID.encrypt(keyring, key, name))
+        for name, key in sorted(keys.items())
+    ]
+    bulk.upsert(end_users, unique=["id"], update=[])
+    participations = [
+        Participation(trace_id=trace_id, end_user_id=keys[name], first_named_ns=start_ns)
+        for (trace_id, name), start_ns in first_named.items()
+        if start_ns < recorded.get((trace_id, keys[name]), start_ns + 1)
+    ]
+    bulk.upsert(participations, unique=["trace_id", "end_user_id"])

@@ -1,0 +1,120 @@
+"""Pure: one real model call counts once, however many spans report it.
+
+Usage counts at the deepest span that reports it. Model-call spans are one call where one wraps just the other, or
+where two instrumentations report the same usage side by side.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playhead_server.conversations.models import Event
+from playhead_server.conversations.tree import Node
+from playhead_server.dialects.types import Kind
+
+# A model call below one of these is another call, not a second report of the one above.
+_BOUNDARIES = (Kind.TOOL_CALL, Kind.AGENT_RUN)
+# Keeps thousands of identical parallel calls from being compared with each other.
+_LOOK_BACK = 64
+
+
+class Verdict(NamedTuple):
+    usage_counts: bool = False
+    is_call: bool = False
+    folded_into: int | None = None
+
+
+@dataclass
+class _Below:
+    """What the events under one parent hold."""
+
+    calls: list[list[Node]] = field(default_factory=list)
+    """Each is the spans that report one call."""
+    has_usage: bool = False
+
+
+def count(order: Sequence[Node]) -> dict[int, Verdict]:
+    """A verdict for each span id, given a trace in replay order."""
+    verdicts: dict[int, Verdict] = {}
+    below: dict[int | None, _Below] = defaultdict(_Below)
+    settled: list[list[Node]] = []
+    for node in reversed(order):
+        event = node.event
+        inner = below.pop(event.span_id, None) or _Below()
+        calls = _merge_siblings(inner.calls)
+        verdicts[event.span_id] = Verdict(usage_counts=_reports_usage(event) and not inner.has_usage)
+        outer = below[node.parent and node.parent.span_id]
+        outer.has_usage |= inner.has_usage or _reports_usage(event)
+        if event.kind == Kind.LLM_CALL and len(calls) <= 1:
+            calls = calls or [[]]
+            calls[0].append(node)
+        if event.kind in _BOUNDARIES:
+            settled += calls
+        else:
+            # Further up it only matters whether there is one call or several.
+            outer.calls += calls[:2]
+            settled += calls[2:]
+    for reports in settled + _merge_siblings(below[None].calls):
+        verdicts |= _judge(reports)
+    return verdicts
+
+
+def _reports_usage(event: Event) -> bool:
+    return event.input_tokens is not None or event.output_tokens is not None or event.cost is not None
+
+
+def _merge_siblings(calls: list[list[Node]]) -> list[list[Node]]:
+    if len(calls) < 2:
+        return calls
+    merged: list[list[Node]] = []
+    alike: dict[tuple[int | None, ...], list[list[Node]]] = defaultdict(list)
+    for reports in sorted(calls, key=lambda reports: (reports[-1].event.start_ns, reports[-1].event.span_id)):
+        event = reports[-1].event
+        candidates = alike[event.parent_span_id, event.input_tokens, event.output_tokens]
+        twin = next((other for other in candidates[-_LOOK_BACK:] if _same_call(other, event)), None)
+        if twin is None:
+            merged.append(reports)
+            candidates.append(reports)
+        else:
+            twin[:0] = reports
+    return merged
+
+
+def _same_call(reports: list[Node], later: Event) -> bool:
+    earlier = reports[-1].event
+    return (
+        later.input_tokens is not None
+        and later.start_ns < earlier.start_ns + (earlier.duration_ns or 0)
+        and all(node.event.scope_hash != later.scope_hash for node in reports)
+        and _same_model(earlier.model or "", later.model or "")
+    )
+
+
+def _same_model(one: str, other: str) -> bool:
+    # One instrumentation names the model that was asked for, the other the dated one that answered.
+    return one in other or other in one
+
+
+def _judge(reports: list[Node]) -> dict[int, Verdict]:
+    shown = max(reports, key=lambda node: (node.event.has_content, node.depth, node.event.span_id)).event
+    counted = max(
+        (node for node in reports if _reports_usage(node.event)),
+        key=lambda node: (node.depth, node.event.cached_tokens or 0, node.event is shown, node.event.span_id),
+        default=None,
+    )
+    counted_id = counted and counted.event.span_id
+    if counted is not None and _usage(counted.event) == _usage(shown):
+        counted_id = shown.span_id
+    return {
+        node.event.span_id: Verdict(
+            usage_counts=node.event.span_id == counted_id,
+            is_call=node.event is shown,
+            folded_into=None if node.event is shown else shown.span_id,
+        )
+        for node in reports
+    }
+
+
+def _usage(event: Event) -> tuple[int | None, ...]:
+    return event.input_tokens, event.output_tokens, event.cached_tokens or 0, event.cost

@@ -1,0 +1,120 @@
+"""Columns hold nothing that a person wrote or that names one, unless they are called `encrypted_...`.
+
+Event and trace rows are written in bulk under the project's lock, so their foreign keys go without the database's
+row-by-row checks. Times from the sender are nanoseconds since 1970; costs are nanodollars.
+"""
+
+from typing import Any
+
+from django.db import models
+
+from playhead_server.tenancy.models import Project, Tenant
+
+_UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
+
+
+class Totals(models.Model):
+    start_ns = models.BigIntegerField(default=0)
+    end_ns = models.BigIntegerField(default=0)
+    duration_us = models.BigIntegerField(default=0)
+    input_tokens = models.BigIntegerField(null=True)
+    cached_tokens = models.BigIntegerField(null=True)
+    output_tokens = models.BigIntegerField(null=True)
+    cost = models.BigIntegerField(null=True)
+    event_count = models.IntegerField(default=0)
+    llm_calls = models.IntegerField(default=0)
+    unpriced_calls = models.IntegerField(default=0)
+    error_count = models.IntegerField(default=0)
+    gap_count = models.IntegerField(default=0)
+    last_received_at = models.DateTimeField()
+    # What is still in chunks, waiting to be sealed.
+    hot_since = models.DateTimeField(null=True)
+    hot_weight = models.BigIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Conversation(Totals):
+    # A keyed hash of the sender's id; for a trace that names no conversation, the trace's key.
+    id = models.UUIDField(primary_key=True)
+    project = models.ForeignKey(Project, related_name="conversations", **_UNCHECKED)
+    encrypted_external_id = models.BinaryField(null=True)
+    trace_count = models.IntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "end_ns", "id"], name="conversations_by_activity"),
+            models.Index(fields=["hot_since"], condition=models.Q(hot_since__isnull=False), name="hot_conversations"),
+        ]
+
+
+class Trace(Totals):
+    # A counter rather than the key, so that the event index stays small and grows at one end.
+    id = models.BigAutoField(primary_key=True)
+    key = models.UUIDField(unique=True)
+    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
+    conversation = models.ForeignKey(Conversation, related_name="traces", **_UNCHECKED | {"db_index": True})
+    otlp_id = models.BinaryField()
+    received_at = models.DateTimeField()
+    # The ranks of the spans that the conversation and the title came from. A lower one takes over.
+    naming_rank = models.BinaryField(null=True)
+    title_rank = models.BinaryField(null=True)
+    encrypted_title = models.BinaryField(null=True)
+
+
+class FormerConversation(models.Model):
+    """Keeps an id resolving after its only trace moved to another conversation."""
+
+    id = models.UUIDField(primary_key=True)
+    trace = models.ForeignKey(Trace, related_name="+", **_UNCHECKED | {"db_index": True})
+
+
+class EndUser(models.Model):
+    id = models.UUIDField(primary_key=True)
+    tenant = models.ForeignKey(Tenant, related_name="+", **_UNCHECKED)
+    encrypted_external_id = models.BinaryField()
+
+
+class Participation(models.Model):
+    pk = models.CompositePrimaryKey("trace_id", "end_user_id")
+    trace = models.ForeignKey(Trace, related_name="participations", **_UNCHECKED)
+    end_user = models.ForeignKey(EndUser, related_name="participations", **_UNCHECKED | {"db_index": True})
+    first_named_ns = models.BigIntegerField()
+
+
+class Event(models.Model):
+    pk = models.CompositePrimaryKey("trace_id", "span_id")
+    trace = models.ForeignKey(Trace, related_name="events", **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
+    span_id = models.BigIntegerField()
+    parent_span_id = models.BigIntegerField(null=True)
+    start_ns = models.BigIntegerField()
+    duration_ns = models.BigIntegerField(null=True)
+    kind = models.TextField()
+    name = models.TextField()
+    failed = models.BooleanField()
+    model = models.TextField(null=True)
+    service = models.TextField(null=True)
+    environment = models.TextField(null=True)
+    release = models.TextField(null=True)
+    scope_hash = models.IntegerField()
+    has_content = models.BooleanField()
+    was_trimmed = models.BooleanField()
+    mapper_version = models.SmallIntegerField()
+
+    # As this span reports them.
+    input_tokens = models.BigIntegerField(null=True)
+    cached_tokens = models.BigIntegerField(null=True)
+    cache_write_tokens = models.BigIntegerField(null=True)
+    output_tokens = models.BigIntegerField(null=True)
+    cost = models.BigIntegerField(null=True)
+
+    # These depend on the rest of the trace, and change as it arrives.
+    usage_counts = models.BooleanField(default=False)
+    is_call = models.BooleanField(default=False)
+    folded_into = models.BigIntegerField(null=True)
+    lacks_parent = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "start_ns"], name="events_by_time")]

@@ -1,0 +1,76 @@
+"""Conversations as the API shows them, a page at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import F, Min, Window
+from django.db.models.functions import RowNumber
+
+from playhead_server.conversations.gaps import Gap, gaps_of
+from playhead_server.conversations.models import Conversation, Participation, Trace
+from playhead_server.conversations.texts import Text
+from playhead_server.crypto.keyring import Keyring
+
+
+@dataclass(frozen=True)
+class Summary:
+    row: Conversation
+    gaps: list[Gap]
+    external_id: str | None
+    title: str | None
+    user_ids: list[str]
+
+    @property
+    def user_id(self) -> str | None:
+        return self.user_ids[0] if self.user_ids else None
+
+    @property
+    def tier(self) -> str:
+        return "warm" if self.row.hot_since is None else "hot"
+
+
+def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) -> list[Summary]:
+    """Without a keyring, for those who may see only timings, identities and titles are left out."""
+    gaps = gaps_of(conversations)
+    if keyring is None:
+        return [Summary(row, gaps[row.id], None, None, []) for row in conversations]
+    keys = [row.id for row in conversations]
+    titles, user_ids = _titles(keyring, keys), _user_ids(keyring, keys)
+    return [
+        Summary(
+            row=row,
+            gaps=gaps[row.id],
+            external_id=Text.CONVERSATION_ID.decrypt(keyring, row.id, row.encrypted_external_id),
+            title=titles.get(row.id),
+            user_ids=user_ids[row.id],
+        )
+        for row in conversations
+    ]
+
+
+def _titles(keyring: Keyring, conversation_ids: list[UUID]) -> dict[UUID, str | None]:
+    position = Window(RowNumber(), partition_by=F("conversation_id"), order_by=["start_ns", "otlp_id"])
+    titled = Trace.objects.filter(conversation_id__in=conversation_ids, encrypted_title__isnull=False)
+    firsts = titled.annotate(position=position).filter(position=1)
+    return {
+        conversation_id: Text.TITLE.decrypt(keyring, key, title)
+        for conversation_id, key, title in firsts.values_list("conversation_id", "key", "encrypted_title")
+    }
+
+
+def _user_ids(keyring: Keyring, conversation_ids: list[UUID]) -> dict[UUID, list[str]]:
+    rows = (
+        Participation.objects.filter(trace__conversation_id__in=conversation_ids)
+        .values_list("trace__conversation_id", "end_user_id", "end_user__encrypted_external_id")
+        .annotate(since=Min("first_named_ns"))
+    )
+    named = [
+        (since, Text.END_USER_ID.decrypt(keyring, key, encrypted) or "", conversation_id)
+        for conversation_id, key, encrypted, since in rows
+    ]
+    user_ids = defaultdict(list)
+    for _, user_id, conversation_id in sorted(named):
+        user_ids[conversation_id].append(user_id)
+    return user_ids

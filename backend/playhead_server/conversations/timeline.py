@@ -1,0 +1,55 @@
+"""A conversation's events in replay order: turn by turn, and by time within a turn."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from playhead_server.conversations import ids
+from playhead_server.conversations.models import Conversation, Event, Trace
+from playhead_server.conversations.tree import replay_order
+
+
+@dataclass(frozen=True)
+class Step:
+    trace: Trace
+    event: Event
+    parent_span_id: int | None
+    """None unless the parent is in the recording."""
+
+    def id_of(self, span_id: int | None) -> str | None:
+        return None if span_id is None else ids.event_id(self.trace.otlp_id, span_id)
+
+
+def turns_of(conversation: Conversation) -> QuerySet[Trace]:
+    return conversation.traces.order_by("start_ns", "otlp_id")
+
+
+def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:
+    """Up to `most` steps from position `start`. Only the turns that hold them are read."""
+    traces, position = [], 0
+    for trace in turns_of(conversation).only("conversation_id", "otlp_id", "event_count"):
+        if not traces and trace.event_count <= start:
+            start -= trace.event_count
+        elif position < start + most:
+            traces.append(trace)
+            position += trace.event_count
+    events = defaultdict(list)
+    for event in Event.objects.filter(trace_id__in=[trace.id for trace in traces]):
+        events[event.trace_id].append(event)
+    steps = [
+        Step(trace, event, parent and parent.span_id)
+        for trace in traces
+        for event, parent, _ in replay_order(events[trace.id])
+    ]
+    return steps[start : start + most]
+
+
+def find_step(conversation: Conversation, trace_key: UUID, span_id: int) -> Step | None:
+    trace = conversation.traces.filter(key=trace_key).first()
+    if trace is None or (event := Event.objects.filter(trace=trace, span_id=span_id).first()) is None:
+        return None
+    # The flag marks the step at which a loop of parents is cut, too.
+    has_parent = not event.lacks_parent and Event.objects.filter(trace=trace, span_id=event.parent_span_id).exists()
+    return Step(trace, event, event.parent_span_id if has_parent else None)

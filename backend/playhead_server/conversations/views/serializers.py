@@ -1,0 +1,148 @@
+"""The shapes of conversations, turns and events in the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from playhead_server.api.fields import NanosecondTimeField, ScaledField
+from playhead_server.conversations import ids
+from playhead_server.conversations.models import Trace
+from playhead_server.conversations.texts import Text
+from playhead_server.conversations.timeline import Step
+from playhead_server.dialects.prices import NANO
+from playhead_server.dialects.types import Kind
+
+KINDS = [kind.value for kind in Kind]
+STATUSES = ["ok", "error"]
+
+
+class GapSerializer(s.Serializer[Any]):
+    code = s.CharField()
+    event_id = s.CharField(allow_null=True)
+    message = s.CharField()
+
+
+class ConversationSerializer(s.Serializer[Any]):
+    id = s.CharField(source="row.id")
+    project_id = s.CharField(source="row.project_id")
+    external_id = s.CharField(allow_null=True, help_text="The sender's id for it.")
+    title = s.CharField(allow_null=True, help_text="The start of its first message.")
+    user_id = s.CharField(allow_null=True)
+    user_ids = s.ListField(child=s.CharField())
+    start_time = NanosecondTimeField(source="row.start_ns")
+    end_time = NanosecondTimeField(source="row.end_ns")
+    duration_ms = ScaledField(1000, source="row.duration_us", help_text="Of its turns, without the pauses between.")
+    trace_count = s.IntegerField(source="row.trace_count")
+    event_count = s.IntegerField(source="row.event_count")
+    llm_calls = s.IntegerField(source="row.llm_calls")
+    error_count = s.IntegerField(source="row.error_count")
+    input_tokens = s.IntegerField(source="row.input_tokens", allow_null=True, help_text="Cached tokens included.")
+    cached_tokens = s.IntegerField(source="row.cached_tokens", allow_null=True)
+    output_tokens = s.IntegerField(source="row.output_tokens", allow_null=True)
+    cost_usd = ScaledField(NANO, source="row.cost", allow_null=True)
+    unpriced_calls = s.IntegerField(source="row.unpriced_calls", help_text="Model calls that cost_usd leaves out.")
+    tier = s.ChoiceField(["hot", "warm", "cold"])
+    gaps = GapSerializer(many=True)
+
+
+class TurnSerializer(s.Serializer[Any]):
+    trace_id = s.SerializerMethodField()
+    title = s.SerializerMethodField(help_text="The start of the message that opened it.")
+    start_time = NanosecondTimeField(source="start_ns")
+    duration_ms = ScaledField(1000, source="duration_us")
+    event_count = s.IntegerField()
+    error_count = s.IntegerField()
+
+    def get_trace_id(self, trace: Trace) -> str:
+        return trace.otlp_id.hex()
+
+    def get_title(self, trace: Trace) -> str | None:
+        keyring = self.context["keyring"]
+        return None if keyring is None else Text.TITLE.decrypt(keyring, trace.key, trace.encrypted_title)
+
+
+class EventSerializer(s.Serializer[Any]):
+    id = s.SerializerMethodField()
+    parent_id = s.SerializerMethodField(help_text="Null for a root, and where the parent is missing.")
+    trace_id = s.SerializerMethodField()
+    span_id = s.SerializerMethodField()
+    kind = s.ChoiceField(KINDS, source="event.kind")
+    name = s.CharField(source="event.name")
+    status = s.SerializerMethodField()
+    start_time = NanosecondTimeField(source="event.start_ns")
+    duration_ms = ScaledField(10**6, source="event.duration_ns", allow_null=True)
+    provenance = s.CharField(allow_null=True, help_text="Null outside a branch.")
+    model = s.CharField(source="event.model", allow_null=True)
+    service = s.CharField(source="event.service", allow_null=True)
+    input_tokens = s.IntegerField(source="event.input_tokens", allow_null=True)
+    cached_tokens = s.IntegerField(source="event.cached_tokens", allow_null=True)
+    output_tokens = s.IntegerField(source="event.output_tokens", allow_null=True)
+    cost_usd = ScaledField(NANO, source="event.cost", allow_null=True)
+    usage_counts = s.BooleanField(
+        source="event.usage_counts", help_text="False where the tokens and cost repeat another event's."
+    )
+    folded_into = s.SerializerMethodField(help_text="The event that reports the same model call, and stands for it.")
+
+    def get_id(self, step: Step) -> str:
+        return ids.event_id(step.trace.otlp_id, step.event.span_id)
+
+    def get_parent_id(self, step: Step) -> str | None:
+        return step.id_of(step.parent_span_id)
+
+    def get_trace_id(self, step: Step) -> str:
+        return step.trace.otlp_id.hex()
+
+    def get_span_id(self, step: Step) -> str:
+        return ids.span_bytes(step.event.span_id).hex()
+
+    @extend_schema_field(s.ChoiceField(STATUSES))
+    def get_status(self, step: Step) -> str:
+        return "error" if step.event.failed else "ok"
+
+    def get_folded_into(self, step: Step) -> str | None:
+        return step.id_of(step.event.folded_into)
+
+
+class MessageSerializer(s.Serializer[Any]):
+    role = s.ChoiceField(["system", "user", "assistant", "tool"])
+    parts = s.ListField(child=s.DictField(), help_text="As in OpenTelemetry GenAI. Each has a `type`.")
+    name = s.CharField(required=False)
+    finish_reason = s.CharField(required=False)
+
+
+class DocumentSerializer(s.Serializer[Any]):
+    id = s.CharField(allow_null=True)
+    content = s.CharField(allow_null=True)
+    score = s.FloatField(allow_null=True)
+    metadata = s.JSONField(allow_null=True)
+
+
+class FailureSerializer(s.Serializer[Any]):
+    type = s.CharField(allow_null=True)
+    message = s.CharField(allow_null=True)
+    stacktrace = s.CharField(allow_null=True)
+
+
+class SpanEventSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    time = NanosecondTimeField()
+    attributes = s.DictField()
+
+
+class PayloadSerializer(s.Serializer[Any]):
+    input = s.JSONField(allow_null=True)
+    output = s.JSONField(allow_null=True)
+    input_messages = MessageSerializer(many=True, allow_null=True)
+    output_messages = MessageSerializer(many=True, allow_null=True)
+    tool_name = s.CharField(allow_null=True)
+    documents = DocumentSerializer(many=True, allow_null=True)
+    error = FailureSerializer(allow_null=True)
+    attributes = s.DictField()
+    resource = s.DictField()
+    scope = s.CharField(allow_null=True, help_text="The instrumentation that wrote the span.")
+    span_events = SpanEventSerializer(many=True)
+
+
+class EventDetailSerializer(EventSerializer, PayloadSerializer):
+    pass

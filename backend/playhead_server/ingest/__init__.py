@@ -1,0 +1,1 @@
+"""Receivers, the inbox and the indexer."""

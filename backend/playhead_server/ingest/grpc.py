@@ -1,0 +1,74 @@
+"""OTLP over gRPC. A process must not fork once this has started."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+from django.db import close_old_connections
+from google.protobuf.any_pb2 import Any
+from google.protobuf.duration_pb2 import Duration
+from google.rpc import code_pb2
+from google.rpc.error_details_pb2 import RetryInfo
+from google.rpc.status_pb2 import Status
+
+from playhead_server.ingest.receiver import (
+    RETRY_AFTER_SECONDS,
+    TryLater,
+    Unauthorised,
+    accept,
+    admit,
+    trouble_as_retry,
+)
+from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable
+from playhead_server.otlp.limits import MAX_REQUEST_BYTES
+from playhead_server.otlp.protobuf import read_protobuf
+
+_SERVICE = "opentelemetry.proto.collector.trace.v1.TraceService"
+_THREADS = 8
+_CODES: dict[type[Exception], grpc.StatusCode] = {
+    Undecodable: grpc.StatusCode.INVALID_ARGUMENT,
+    Unauthorised: grpc.StatusCode.UNAUTHENTICATED,
+    TooLarge: grpc.StatusCode.RESOURCE_EXHAUSTED,
+}
+
+
+def start_grpc(address: str) -> grpc.Server:
+    options = [("grpc.max_receive_message_length", MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
+    server = grpc.server(ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), options=options)
+    # On the wire a unary call is a stream of one. Taken as a stream, its key is checked before its body is read.
+    handlers = {"Export": grpc.stream_unary_rpc_method_handler(_export)}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(_SERVICE, handlers)])
+    server.add_insecure_port(address)
+    server.start()
+    return server
+
+
+def _export(requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+    try:
+        with trouble_as_retry():
+            close_old_connections()
+            project = admit(str(dict(context.invocation_metadata()).get("authorization", "")))
+            return accept(project, read_protobuf(_only(requests))).SerializeToString()
+    except BadExport as refusal:
+        context.abort(_CODES[type(refusal)], str(refusal))
+    except TryLater as refusal:
+        context.set_trailing_metadata(_retry_trailers(str(refusal)))
+        context.abort(grpc.StatusCode.UNAVAILABLE, str(refusal))
+
+
+def _only(requests: Iterator[bytes]) -> bytes:
+    try:
+        return next(requests)
+    except (StopIteration, grpc.RpcError):
+        raise TryLater("The call ended before its request arrived.") from None
+
+
+def _retry_trailers(message: str) -> tuple[tuple[str, bytes], ...]:
+    delay, detail = RetryInfo(retry_delay=Duration(seconds=RETRY_AFTER_SECONDS)), Any()
+    detail.Pack(delay)
+    status = Status(code=code_pb2.UNAVAILABLE, message=message, details=[detail])
+    # The first is the standard place. Python's exporter looks only in the second.
+    return (
+        ("grpc-status-details-bin", status.SerializeToString()),
+        ("google.rpc.retryinfo-bin", delay.SerializeToString()),
+    )

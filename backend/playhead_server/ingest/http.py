@@ -1,0 +1,75 @@
+"""OTLP over HTTP."""
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.views.decorators.csrf import csrf_exempt
+from google.protobuf import json_format
+from google.protobuf.message import Message
+from google.rpc import code_pb2
+from google.rpc.status_pb2 import Status
+
+from playhead_server.api.bodies import read_body
+from playhead_server.ingest.receiver import (
+    RETRY_AFTER_SECONDS,
+    TryLater,
+    Unauthorised,
+    accept,
+    admit,
+    trouble_as_retry,
+)
+from playhead_server.otlp.compression import content_coding, decompress
+from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable, UnsupportedFormat
+from playhead_server.otlp.json import read_json
+from playhead_server.otlp.limits import MAX_REQUEST_BYTES
+from playhead_server.otlp.protobuf import read_protobuf
+from playhead_server.otlp.spans import Export
+
+_PROTOBUF, _JSON = "application/x-protobuf", "application/json"
+_READERS = {_PROTOBUF: read_protobuf, "application/protobuf": read_protobuf, _JSON: read_json}
+_REFUSALS: dict[type[Exception], tuple[int, int, dict[str, str]]] = {
+    Undecodable: (400, code_pb2.INVALID_ARGUMENT, {}),
+    Unauthorised: (401, code_pb2.UNAUTHENTICATED, {"WWW-Authenticate": "Bearer"}),
+    TooLarge: (413, code_pb2.RESOURCE_EXHAUSTED, {}),
+    UnsupportedFormat: (415, code_pb2.INVALID_ARGUMENT, {}),
+    TryLater: (503, code_pb2.UNAVAILABLE, {"Retry-After": str(RETRY_AFTER_SECONDS)}),
+}
+
+
+@csrf_exempt
+def export_traces(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        status = Status(code=code_pb2.UNIMPLEMENTED, message="Spans are sent with POST.")
+        return _answer(request, status, 405, {"Allow": "POST"})
+    try:
+        with trouble_as_retry():
+            project = admit(request.headers.get("Authorization", ""))
+            return _answer(request, accept(project, _read(request)), 200, {})
+    except (BadExport, TryLater) as refusal:
+        http_status, code, headers = _REFUSALS[type(refusal)]
+        return _answer(request, Status(code=code, message=str(refusal)), http_status, headers)
+
+
+@csrf_exempt
+def unknown_signal(request: HttpRequest) -> HttpResponse:
+    status = Status(code=code_pb2.NOT_FOUND, message="Playhead receives traces only, at /v1/traces.")
+    return _answer(request, status, 404, {})
+
+
+def _read(request: HttpRequest) -> Export:
+    reader = _READERS.get(request.content_type or "")
+    if reader is None:
+        raise UnsupportedFormat(f"Content-Type must be {_PROTOBUF} or {_JSON}.")
+    coding = content_coding(request.headers.get("Content-Encoding", ""))
+    try:
+        body = read_body(request, MAX_REQUEST_BYTES)
+    except RequestDataTooBig:
+        raise TooLarge(f"The body is over {MAX_REQUEST_BYTES // 2**20} MiB. Send smaller batches.") from None
+    except UnreadablePostError:
+        raise TryLater("The body ended too early. Send it again.") from None
+    return reader(decompress(body, coding))
+
+
+def _answer(request: HttpRequest, message: Message, status: int, headers: dict[str, str]) -> HttpResponse:
+    if request.content_type == _JSON:
+        return HttpResponse(json_format.MessageToJson(message, indent=None), _JSON, status, headers=headers)
+    return HttpResponse(message.SerializeToString(), _PROTOBUF, status, headers=headers)

@@ -1,0 +1,123 @@
+"""Move batches from the inbox into the index, each in the transaction that deletes it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from playhead_server.api.fields import nanoseconds
+from playhead_server.conversations.arrivals import Arrival, prepare_arrival
+from playhead_server.conversations.assembly import add_arrivals
+from playhead_server.conversations.readings import SpanReader
+from playhead_server.crypto.envelope import Unreadable
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db.failures import is_outage
+from playhead_server.db.locks import claiming, project_lock, unclaimed
+from playhead_server.ingest.inbox import BATCH_BYTES, BATCH_SPANS
+from playhead_server.ingest.models import Batch
+from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
+from playhead_server.otlp.spans import RawSpan
+from playhead_server.storage.blobs import open_batch
+from playhead_server.tenancy.keyrings import keyring_of
+from playhead_server.tenancy.models import Tenant
+
+_MOST_BATCHES = 64
+
+
+class _Received(NamedTuple):
+    span: RawSpan
+    at: datetime
+
+
+class _AlreadyIndexed(Exception):
+    """Another process got to one of the batches first."""
+
+
+def index_round() -> bool:
+    """Give each tenant with a backlog one transaction. Returns whether there was anything to do."""
+    waiting = Tenant.objects.filter(Exists(Batch.objects.filter(tenant_id=OuterRef("id"))))
+    worked = False
+    for tenant_id in list(waiting.values_list("id", flat=True)):
+        try:
+            with claiming():
+                if batches := _claim(tenant_id):
+                    worked = True
+                    _index(keyring_of(tenant_id), batches)
+        except _AlreadyIndexed:
+            continue
+    return worked
+
+
+def _claim(tenant_id: UUID) -> list[Batch]:
+    """The tenant's oldest batch and, if it is small, more small ones of the same project."""
+    waiting = unclaimed(Batch.objects.filter(tenant_id=tenant_id).order_by("id"))
+    first = waiting.first()
+    if first is None:
+        return []
+    most_bytes, most_spans = BATCH_BYTES // _MOST_BATCHES, BATCH_SPANS // _MOST_BATCHES
+    if first.weight > most_bytes or first.span_count > most_spans:
+        return [first]
+    small = waiting.filter(project_id=first.project_id, weight__lte=most_bytes, span_count__lte=most_spans)
+    return [first, *small.filter(id__gt=first.id)[: _MOST_BATCHES - 1]]
+
+
+def _index(keyring: Keyring, batches: list[Batch]) -> None:
+    project_id = batches[0].project_id
+    distinct: dict[tuple[bytes, bytes], _Received] = {}
+    unreadable: list[tuple[Batch, Exception]] = []
+    for batch in batches:
+        try:
+            for span in open_batch(keyring, batch.blob_id, batch.blob):
+                distinct.setdefault((span.trace_id, span.span_id), _Received(span, batch.received_at))
+        except Unreadable as error:
+            unreadable.append((batch, error))
+    spans = list(distinct.values())
+    try:
+        arrivals = _prepare(keyring, project_id, spans)
+    except Exception:
+        arrivals = None  # met again below, where the span at fault is singled out
+
+    with project_lock(project_id):
+        if Batch.objects.filter(id__in=[batch.id for batch in batches]).delete()[0] != len(batches):
+            raise _AlreadyIndexed
+        for batch, cause in unreadable:
+            quarantine_batch(batch, cause)
+        _add_or_quarantine(keyring, project_id, spans, arrivals)
+
+
+def _prepare(keyring: Keyring, project_id: UUID, spans: Sequence[_Received]) -> list[Arrival]:
+    reader = SpanReader(project_id)
+    by_trace = defaultdict(list)
+    for received in spans:
+        by_trace[received.span.trace_id].append(received)
+    arrivals = []
+    for group in by_trace.values():
+        received_at = group[0].at
+        received_ns = nanoseconds(received_at)
+        readings = [reader.read(received.span, received_ns) for received in group]
+        arrivals.append(prepare_arrival(keyring, project_id, readings, received_at))
+    return arrivals
+
+
+def _add_or_quarantine(
+    keyring: Keyring, project_id: UUID, spans: Sequence[_Received], arrivals: list[Arrival] | None = None
+) -> None:
+    """Halves the spans after a failure until the one at fault stands alone."""
+    try:
+        with transaction.atomic():
+            add_arrivals(keyring, project_id, arrivals or _prepare(keyring, project_id, spans))
+    except Exception as error:
+        if is_outage(error):
+            raise
+        if len(spans) == 1:
+            quarantine_span(keyring, project_id, spans[0].span, spans[0].at, error)
+            return
+    else:
+        return
+    half = len(spans) // 2
+    _add_or_quarantine(keyring, project_id, spans[:half])
+    _add_or_quarantine(keyring, project_id, spans[half:])

@@ -1,0 +1,35 @@
+from django.db import models
+
+from playhead_server.tenancy.models import Project, Tenant
+
+
+class Parcel(models.Model):
+    """Spans that were acknowledged, and are not in the index."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    blob_id = models.UUIDField()
+    span_count = models.IntegerField()
+    weight = models.BigIntegerField()
+    received_at = models.DateTimeField()
+    blob = models.BinaryField()
+
+    class Meta:
+        abstract = True
+
+
+class Batch(Parcel):
+    """The inbox."""
+
+    id = models.BigAutoField(primary_key=True)
+    tenant = models.ForeignKey(Tenant, models.PROTECT, related_name="+", db_index=False)
+    stored_bytes = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "id"], name="batches_in_order")]
+
+
+class Quarantined(Parcel):
+    """One span that could not be indexed, or a batch that could not be opened."""
+
+    id = models.UUIDField(primary_key=True)
+    reason = models.TextField()

@@ -1,0 +1,59 @@
+"""Keep what a bug of ours cannot index, so that it holds nothing up and can be tried again after a fix."""
+
+import logging
+import traceback
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID, uuid4
+
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+from playhead_server.db.locks import project_lock
+from playhead_server.ingest.models import Batch, Quarantined
+from playhead_server.otlp.spans import RawSpan
+from playhead_server.storage import packs
+from playhead_server.storage.blobs import encrypt_batch
+from playhead_server.tenancy.models import Project
+
+logger = logging.getLogger(__name__)
+_CARRIED = ("project_id", "blob_id", "span_count", "weight", "received_at", "blob")
+
+
+def quarantine_span(keyring: Keyring, project_id: UUID, span: RawSpan, received_at: datetime, error: Exception) -> None:
+    blob_id = uuid4()
+    held = Quarantined(
+        # Derived, so that a span which is sent again is held once.
+        id=keyring.derive_id("quarantined span", project_id.bytes + span.trace_id + span.span_id),
+        project_id=project_id,
+        blob_id=blob_id,
+        span_count=1,
+        weight=packs.weight([span]),
+        received_at=received_at,
+        blob=encrypt_batch(keyring, blob_id, [span]),
+    )
+    _hold(held, error)
+
+
+def quarantine_batch(batch: Batch, error: Exception) -> None:
+    _hold(Quarantined(id=batch.blob_id, **{name: getattr(batch, name) for name in _CARRIED}), error)
+
+
+def _hold(held: Quarantined, error: Exception) -> None:
+    # The exception's message is left out: it may quote the payload.
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    held.reason = f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno})"
+    bulk.upsert([held], unique=["id"], update=["reason"])
+    logger.error("Quarantined %d spans of project %s", held.span_count, held.project_id, exc_info=error)
+
+
+def retry_quarantined(project: Project) -> int:
+    """Put the project's quarantined spans back into the inbox. Returns how many."""
+    spans = 0
+    for held_id in list(Quarantined.objects.filter(project=project).values_list("id", flat=True)):
+        with project_lock(project.id):
+            for held in Quarantined.objects.filter(id=held_id):
+                carried = {name: getattr(held, name) for name in _CARRIED}
+                bulk.insert([Batch(tenant_id=project.tenant_id, stored_bytes=len(held.blob), **carried)])
+                spans += held.span_count
+                held.delete()
+    return spans

@@ -1,0 +1,1 @@
+"""What happens to recordings as they age."""

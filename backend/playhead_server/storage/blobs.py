@@ -1,0 +1,64 @@
+"""Packs under a tenant's keys."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from uuid import UUID, uuid4
+
+from django.utils import timezone
+
+from playhead_server.crypto import envelope
+from playhead_server.crypto.envelope import Key
+from playhead_server.crypto.keyring import Keyring, blob_context
+from playhead_server.otlp.spans import RawSpan
+from playhead_server.storage import packs
+from playhead_server.storage.models import Chunk, Segment
+
+_OWN_KEY = 0
+
+
+def encrypt_batch(keyring: Keyring, batch_id: UUID, spans: Sequence[RawSpan]) -> bytes:
+    return keyring.encrypt(packs.pack(spans, packs.QUICK), "batch", batch_id)
+
+
+def open_batch(keyring: Keyring, batch_id: UUID, blob: bytes | memoryview) -> list[RawSpan]:
+    return packs.unpack(keyring.decrypt(blob, "batch", batch_id))
+
+
+def new_chunk(
+    keyring: Keyring, project_id: UUID, trace_key: UUID, spans: Sequence[RawSpan], received_at: datetime
+) -> Chunk:
+    chunk_id = uuid4()
+    return Chunk(
+        id=chunk_id,
+        project_id=project_id,
+        trace_key=trace_key,
+        span_ids=b"".join(span.span_id for span in spans),
+        weight=packs.weight(spans),
+        received_at=received_at,
+        blob=keyring.encrypt(packs.pack(spans, packs.QUICK), "chunk", chunk_id),
+    )
+
+
+def open_chunk(keyring: Keyring, chunk: Chunk) -> list[RawSpan]:
+    return packs.unpack(keyring.decrypt(chunk.blob, "chunk", chunk.id))
+
+
+def new_segment(keyring: Keyring, project_id: UUID, day: date, spans: Sequence[RawSpan]) -> Segment:
+    """Its key is its own and lives only in its row, so deleting the row makes every copy of the blob unreadable."""
+    segment_id, secret = uuid4(), envelope.new_secret()
+    context = blob_context(keyring.tenant_id, "segment", segment_id)
+    return Segment(
+        id=segment_id,
+        project_id=project_id,
+        day=day,
+        weight=packs.weight(spans),
+        sealed_at=timezone.now(),
+        wrapped_key=keyring.encrypt(secret, "segment key", segment_id),
+        blob=envelope.encrypt(Key(_OWN_KEY, secret), packs.pack(spans, packs.TIGHT), context),
+    )
+
+
+def open_segment(keyring: Keyring, segment: Segment) -> list[RawSpan]:
+    key = Key(_OWN_KEY, keyring.decrypt(segment.wrapped_key, "segment key", segment.id))
+    context = blob_context(keyring.tenant_id, "segment", segment.id)
+    return packs.unpack(envelope.decrypt(key, bytes(segment.blob), context))

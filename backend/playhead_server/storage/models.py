@@ -1,0 +1,43 @@
+from django.db import models
+
+from playhead_server.tenancy.models import Project
+
+
+class TraceHolder(models.Model):
+    """Says which spans of a trace a blob holds, so that finding one span decrypts one blob."""
+
+    trace_key = models.UUIDField(db_index=True)
+    span_ids = models.BinaryField()
+
+    class Meta:
+        abstract = True
+
+    def holds(self, span_id: bytes) -> bool:
+        listed = bytes(self.span_ids)
+        return any(listed[start : start + 8] == span_id for start in range(0, len(listed), 8))
+
+
+class Chunk(TraceHolder):
+    """Hot: the spans of one trace that were indexed together."""
+
+    id = models.UUIDField(primary_key=True)
+    project = models.ForeignKey(Project, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    weight = models.BigIntegerField()
+    received_at = models.DateTimeField()
+    blob = models.BinaryField()
+
+
+class Segment(models.Model):
+    """Warm: turns of one conversation that were first received on one day. Never changed, only replaced."""
+
+    id = models.UUIDField(primary_key=True)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    day = models.DateField()
+    weight = models.BigIntegerField()
+    sealed_at = models.DateTimeField()
+    wrapped_key = models.BinaryField()
+    blob = models.BinaryField()
+
+
+class SegmentPart(TraceHolder):
+    segment = models.ForeignKey(Segment, models.DO_NOTHING, related_name="parts")

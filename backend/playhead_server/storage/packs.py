@@ -1,0 +1,68 @@
+"""Original spans, together in one zstd frame. Inbox batches, chunks and segments are all packs.
+
+The frame holds a MessagePack map, to which later formats may add keys:
+
+    origins  the distinct resources and scopes
+    spans    [trace id, span id, index of its origin, the span as it was sent]
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+
+from playhead_server.crypto.envelope import Unreadable
+from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.zstd import zstd
+
+_Parameter = zstd.CompressionParameter
+QUICK: dict[int, int] = {_Parameter.compression_level: 1}
+# Every model call resends the history, so matches lie as far back as the pack is long.
+TIGHT: dict[int, int] = {
+    _Parameter.compression_level: 6,
+    _Parameter.window_log: 24,
+    _Parameter.enable_long_distance_matching: 1,
+}
+
+
+class _Pack(msgspec.Struct):
+    origins: list[bytes]
+    spans: list[tuple[bytes, bytes, int, bytes]]
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(_Pack).decode
+
+
+def pack(spans: Iterable[RawSpan], effort: dict[int, int]) -> bytes:
+    origins: dict[bytes, int] = {}
+    records = [(s.trace_id, s.span_id, origins.setdefault(s.origin, len(origins)), s.body) for s in spans]
+    # Told the size at once, zstd fits its tables to it, and small packs stay cheap.
+    return zstd.ZstdCompressor(options=effort).compress(
+        _encode(_Pack(list(origins), records)), zstd.ZstdCompressor.FLUSH_FRAME
+    )
+
+
+def unpack(packed: bytes) -> list[RawSpan]:
+    try:
+        read = _decode(zstd.decompress(packed))
+    except (zstd.ZstdError, msgspec.DecodeError) as error:
+        raise Unreadable("The stored data decrypts, but is not a pack of spans.") from error
+    return [RawSpan(trace_id, span_id, read.origins[origin], body) for trace_id, span_id, origin, body in read.spans]
+
+
+def weight(spans: Iterable[RawSpan]) -> int:
+    """About the most that these spans take before compression, however they are later divided."""
+    return sum(len(span.body) + len(span.origin) for span in spans)
+
+
+def divide(spans: Sequence[RawSpan], most_bytes: int, most_spans: int) -> Iterator[Sequence[RawSpan]]:
+    """Runs within both limits. A span that is over the limit by itself is a run of its own."""
+    start = size = 0
+    for index, span in enumerate(spans):
+        span_size = len(span.body) + len(span.origin)
+        if index > start and (size + span_size > most_bytes or index - start == most_spans):
+            yield spans[start:index]
+            start, size = index, 0
+        size += span_size
+    if spans:
+        yield spans[start:]

@@ -1,0 +1,56 @@
+"""Turn chunks into segments: build them outside the project's lock, and swap them in under it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from uuid import UUID
+
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+from playhead_server.storage.blobs import new_segment, open_chunk, open_segment
+from playhead_server.storage.models import Chunk, Segment, SegmentPart
+
+SEGMENT_BYTES = 16 * 1024 * 1024
+
+
+class Superseded(Exception):
+    """Something else replaced a chunk or a segment first. Roll back, and look again."""
+
+
+@dataclass(frozen=True)
+class Replacement:
+    segment: Segment
+    parts: list[SegmentPart]
+    chunk_ids: list[UUID]
+    absorbed_id: UUID | None
+
+
+def build_segment(
+    keyring: Keyring, day: date, chunks: Sequence[Chunk], absorbed: Segment | None, key_of: Callable[[bytes], UUID]
+) -> Replacement:
+    spans = open_segment(keyring, absorbed) if absorbed else []
+    for chunk in chunks:
+        spans += open_chunk(keyring, chunk)
+    segment = new_segment(keyring, chunks[0].project_id, day, spans)
+    span_ids = defaultdict(list)
+    for span in spans:
+        span_ids[span.trace_id].append(span.span_id)
+    parts = [
+        SegmentPart(segment_id=segment.id, trace_key=key_of(trace_id), span_ids=b"".join(ids))
+        for trace_id, ids in span_ids.items()
+    ]
+    return Replacement(segment, parts, [chunk.id for chunk in chunks], absorbed.id if absorbed else None)
+
+
+def swap_in(replacements: Sequence[Replacement]) -> None:
+    """Deletes exactly what was read. Call it under the project's lock."""
+    chunk_ids = [chunk_id for replacement in replacements for chunk_id in replacement.chunk_ids]
+    absorbed_ids = [replacement.absorbed_id for replacement in replacements if replacement.absorbed_id]
+    SegmentPart.objects.filter(segment_id__in=absorbed_ids).delete()
+    chunks_deleted, _ = Chunk.objects.filter(id__in=chunk_ids).delete()
+    segments_deleted, _ = Segment.objects.filter(id__in=absorbed_ids).delete()
+    if (chunks_deleted, segments_deleted) != (len(chunk_ids), len(absorbed_ids)):
+        raise Superseded
+    bulk.insert([replacement.segment for replacement in replacements])
+    bulk.insert([part for replacement in replacements for part in replacement.parts])

@@ -1,0 +1,1 @@
+"""Serves the web app. The build puts it in `built/`."""

@@ -1,0 +1,33 @@
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from playhead_server.api.problems import problem
+from playhead_server.tenancy.models import Installation
+from playhead_server.web.bundle import INDEX, missing_web_app
+
+
+@csrf_exempt
+def app(request: HttpRequest) -> HttpResponse:
+    """Every page is the same empty shell. What it shows comes from the API, which checks who is asking."""
+    if request.method not in ("GET", "HEAD"):
+        return problem(405, "This address is a page. Spans go to /v1/traces.", {"Allow": "GET, HEAD"})
+    if missing := missing_web_app():
+        return HttpResponse(missing, "text/plain; charset=utf-8", status=503)
+    return HttpResponse(INDEX.read_bytes())
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Redis is left out on purpose: without it, spans are still accepted."""
+    try:
+        Installation.objects.exists()
+    except Error:
+        return problem(503, "The database is unavailable.")
+    return JsonResponse({"status": "ok"})

@@ -1,0 +1,9 @@
+import click
+
+from playhead_server.config.commands import COMMANDS
+
+
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="playhead")
+def main() -> None:
+    """Record what AI agents saw and did, and replay it step by step."""

@@ -1,0 +1,52 @@
+import base64
+import os
+from unittest import mock
+
+import django
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.processes import clean_environment
+from tests.support.services import Postgres
+from tests.support.stack import Stack
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Lets tests import the server's modules. Those that need a database are given one by tests/store/conftest.py.
+_in_process = clean_environment(
+    DJANGO_SETTINGS_MODULE="playhead_server.config.settings",
+    PLAYHEAD_DATA_DIR=os.devnull,
+    PLAYHEAD_ROOT_KEY=base64.b64encode(os.urandom(32)).decode(),
+)
+with mock.patch.dict(os.environ, _in_process, clear=True):
+    django.setup()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def backend(request):
+    """A PostgreSQL server, or None for the embedded database."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else None
+
+
+@pytest.fixture(scope="session")
+def server(backend, tmp_path_factory):
+    """Running, and shared: a test takes a tenant of its own, and leaves the processes alone."""
+    with Stack(tmp_path_factory.mktemp("server"), backend) as stack:
+        yield stack.start()
+
+
+@pytest.fixture
+def stack(backend, tmp_path):
+    """Not started, and the test's own."""
+    with Stack(tmp_path, backend) as own:
+        yield own

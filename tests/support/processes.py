@@ -1,0 +1,54 @@
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import time
+
+# Nothing that a developer has set for their own install or exporters may reach a test.
+_PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_")
+
+
+def clean_environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(_PERSONAL)}
+    return inherited | {"AWS_EC2_METADATA_DISABLED": "true", "no_proxy": "*"} | settings
+
+
+_handed_out = set()
+
+
+def free_port():
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        if port not in _handed_out:
+            _handed_out.add(port)
+            return port
+
+
+def wait_for(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def spawn(command, log, **options):
+    with log.open("ab") as output:
+        return subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True, **options
+        )
+
+
+def kill(process):
+    """kill -9 a process from `spawn`, with its children."""
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()

@@ -1,0 +1,53 @@
+"""Find the programs that tests start. Without one, its tests are skipped; in CI they fail."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def _missing(what, package):
+    message = f"{what} is missing. Install it (Debian: apt-get install {package}) and run the tests again."
+    if os.environ.get("CI"):
+        pytest.fail(message, pytrace=False)
+    pytest.skip(message)
+
+
+def postgres_folder():
+    """Debian and Homebrew keep the server's programs off the PATH."""
+    on_path = shutil.which("initdb")
+    candidates = [
+        *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+        *([Path(on_path).resolve().parent] if on_path else []),
+        *sorted(Path("/opt/homebrew/opt").glob("postgresql*/bin"), reverse=True),
+    ]
+    return next((folder for folder in candidates if (folder / "initdb").exists()), None)
+
+
+def redis_program():
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def chromium_program():
+    names = [
+        os.environ.get("CHROMIUM", "chromium"),
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def need_postgres():
+    return postgres_folder() or _missing("PostgreSQL 15 or newer", "postgresql")
+
+
+def need_redis():
+    return redis_program() or _missing("Redis", "redis-server")
+
+
+def need_chromium():
+    return chromium_program() or _missing("Chromium", "chromium")

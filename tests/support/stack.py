@@ -1,0 +1,96 @@
+"""Playhead as real processes: embedded, or on PostgreSQL with a Celery worker and scheduler."""
+
+import base64
+import http.client
+import json
+import os
+import subprocess
+import sys
+import uuid
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tests.support.client import Answer, Project
+from tests.support.processes import clean_environment, free_port, kill, spawn, wait_for
+from tests.support.services import Redis
+
+PLAYHEAD = Path(sys.executable).with_name("playhead")
+PASSWORD = "correct horse battery"
+
+
+class Stack:
+    def __init__(self, home, postgres=None, *, program=PLAYHEAD, **settings):
+        self.home, self.postgres, self.program = home, postgres, program
+        self.data, self.log = home / "data", home / "playhead.log"
+        self.port, self.grpc_port = free_port(), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.redis = Redis(home) if postgres else None
+        self.env = clean_environment(PLAYHEAD_DATA_DIR=str(self.data))
+        if postgres:
+            self.env |= {
+                "PLAYHEAD_DATABASE_URL": postgres.new_database(),
+                "PLAYHEAD_REDIS_URL": self.redis.url,
+                "PLAYHEAD_ROOT_KEY": base64.b64encode(os.urandom(32)).decode(),
+            }
+        self.env |= settings
+        self.processes = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        if self.redis:
+            self.redis.stop()
+
+    @property
+    def ports(self):
+        return ["--port", str(self.port), "--grpc-port", str(self.grpc_port)]
+
+    def start(self, *serve_arguments):
+        self.serve(*serve_arguments)
+        if self.redis:
+            self.spawn("worker", "--concurrency=2")
+            self.spawn("scheduler")
+        return self
+
+    def spawn(self, role, *arguments):
+        self.processes[role] = spawn([self.program, role, *arguments], self.log, env=self.env, cwd=self.home)
+
+    def serve(self, *arguments):
+        self.spawn("serve", *self.ports, *arguments)
+        wait_for(self._is_ready, "the server")
+
+    def _is_ready(self):
+        assert self.processes["serve"].poll() is None, self.log.read_text()
+        with suppress(OSError, http.client.HTTPException):
+            return self.request("GET", "/readyz").status == 200
+
+    def kill(self):
+        while self.processes:
+            kill(self.processes.popitem()[1])
+
+    def run(self, *arguments, check=True, **settings):
+        done = subprocess.run(
+            [self.program, *arguments],
+            env=self.env | settings,
+            cwd=self.home,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    def request(self, method, path, body=None, headers=None):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read())
+
+    def project(self, tenant=None):
+        """A project in a tenant of its own, whose owner logs in as `project.email` with PASSWORD."""
+        tenant = tenant or f"tenant-{uuid.uuid4().hex[:8]}"
+        email = f"owner@{tenant}.example"
+        arguments = ["--tenant", tenant, "--project", "main", "--email", email, "--password", PASSWORD]
+        return Project(self.request, json.loads(self.run("admin", "bootstrap", *arguments).stdout), tenant, email)
