@@ -46,8 +46,10 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'playhead' has no attribute {name!r}")
-        value = globals()[name] = getattr(importlib.import_module(f"playhead.{_HOMES[name]}"), name)
-        return value
+        # All at once: a process that forks while another thread is importing can hang on that import.
+        for public, home in _HOMES.items():
+            globals()[public] = getattr(importlib.import_module(f"playhead.{home}"), public)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return sorted({*__all__, *(name for name in globals() if name.startswith("_"))})

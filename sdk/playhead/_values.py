@@ -10,7 +10,7 @@ import re
 import types
 import uuid
 from collections import UserString
-from collections.abc import Mapping, Sequence, Set, ValuesView
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
@@ -163,8 +163,11 @@ def _as_record(value: Any) -> object:
 
 
 def _as_collection(value: Any) -> object:
+    if isinstance(value, Iterator):
+        return NotImplemented
     if isinstance(value, Mapping):
-        return dict(value.items())
+        # One that does not print its contents is not plain data: Starlette's request is a mapping, cookies and all.
+        return NotImplemented if type(value).__repr__ is object.__repr__ else dict(value.items())
     if isinstance(value, (Sequence, ValuesView)):
         return list(value)
     if isinstance(value, Set):

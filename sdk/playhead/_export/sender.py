@@ -142,7 +142,7 @@ class Sender:
     def _deliver(self, spans: Sequence[ReadableSpan], destination: Destination, deadline: float) -> None:
         match self._send_with_retries(spans, destination, deadline):
             case Accepted(rejected_spans) if rejected_spans > 0:
-                self.drop(rejected_spans, "the service rejected them as invalid")
+                self.drop(rejected_spans, "rejected by the service as invalid")
             case Refused(try_smaller=True) if len(spans) > 1:
                 half = len(spans) // 2
                 self._deliver(spans[:half], destination, deadline)

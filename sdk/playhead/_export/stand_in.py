@@ -1,6 +1,7 @@
 """A global tracer provider for an application that has none yet, which steps aside when it sets its own."""
 
 import os
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -23,7 +24,7 @@ def unlimited_provider() -> "StandInProvider":
         max_attribute_length=unset,
         max_span_attribute_length=unset,
     )
-    return StandInProvider(sampler=ALWAYS_ON, span_limits=limits, id_generator=_SystemIds())
+    return StandInProvider(sampler=ALWAYS_ON, span_limits=limits, id_generator=_PrivateIds())
 
 
 class StandInProvider(TracerProvider):
@@ -91,14 +92,19 @@ class _ObservedOnce(Once):
         return done
 
 
-class _SystemIds(IdGenerator):
-    """OpenTelemetry draws ids from `random`. After `random.seed(0)`, every run would look like a resent one."""
+class _PrivateIds(IdGenerator):
+    """OpenTelemetry shares `random` with the application. After `random.seed(0)`, every run would look resent."""
+
+    def __init__(self) -> None:
+        self._random = random.Random()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._random.seed)
 
     def generate_span_id(self) -> int:
-        return int.from_bytes(os.urandom(8)) or 1
+        return self._random.getrandbits(64) or 1
 
     def generate_trace_id(self) -> int:
-        return int.from_bytes(os.urandom(16)) or 1
+        return self._random.getrandbits(128) or 1
 
     def is_trace_id_random(self) -> bool:
         return True

@@ -1,6 +1,7 @@
 """One attempt to send spans through OpenTelemetry's exporter, and what came of it."""
 
 import contextlib
+import encodings.idna  # noqa: F401 - the first request would import it, and a fork just then could hang on it
 import ipaddress
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,0 +1,23 @@
+import re
+from pathlib import Path
+
+import playhead
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "sdk.md").read_text(encoding="utf-8")
+
+
+def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, receiver):
+    result = run_script("\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)))
+
+    assert result.stderr == ""
+    assert (receiver.span("answer").conversation, receiver.span("answer").user) == ("ticket-81", "customer-7")
+    assert receiver.span("lookup_order").parent_id == receiver.span("answer").id
+    assert {span.kind for span in receiver.spans} == {
+        *("agent.run", "llm.call", "tool.call", "query.execute", "policy.check", "decision", "span"),
+        *("memory.read", "memory.write", "memory.delete"),
+    }
+    assert receiver.span("sign-up").output == {"note": "Write to [email]", "password": "[hidden]"}
+
+
+def test_the_manual_names_everything_public():
+    assert [name for name in playhead.__all__ if name not in MANUAL] == []
