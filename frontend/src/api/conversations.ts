@@ -1,0 +1,58 @@
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { api, bodyOf } from "./client";
+import { type Cursor, everyPage, LARGEST_PAGE, nextCursor } from "./paging";
+import type { ConversationQuery } from "./types";
+
+const CONVERSATIONS_A_PAGE = 50;
+
+/** A POST, which keeps end users' and conversations' ids out of proxies' logs. */
+export function searchConversations(project_id: string, body: ConversationQuery, signal: AbortSignal, cursor?: Cursor) {
+  const params = { path: { project_id }, query: { cursor, limit: CONVERSATIONS_A_PAGE } };
+  return bodyOf(api.POST("/api/v1/projects/{project_id}/conversations/search", { params, body, signal }));
+}
+
+export function conversationQuery(conversation_id: string) {
+  const params = { path: { conversation_id } };
+  return queryOptions({
+    queryKey: ["conversation", conversation_id, "summary"],
+    queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/conversations/{conversation_id}", { params, signal })),
+  });
+}
+
+export function turnsQuery(conversation_id: string) {
+  const path = { conversation_id };
+  return queryOptions({
+    queryKey: ["conversation", conversation_id, "turns"],
+    queryFn: ({ signal }) =>
+      everyPage((query) =>
+        bodyOf(api.GET("/api/v1/conversations/{conversation_id}/turns", { params: { path, query }, signal })),
+      ),
+    staleTime: Infinity,
+  });
+}
+
+export function eventsQuery(conversation_id: string) {
+  return infiniteQueryOptions({
+    queryKey: ["conversation", conversation_id, "events"],
+    queryFn: ({ pageParam, signal }) => {
+      const params = { path: { conversation_id }, query: { cursor: pageParam, limit: LARGEST_PAGE } };
+      return bodyOf(api.GET("/api/v1/conversations/{conversation_id}/events", { params, signal }));
+    },
+    initialPageParam: undefined as Cursor,
+    getNextPageParam: nextCursor,
+    staleTime: Infinity,
+  });
+}
+
+export function eventQuery(conversation_id: string, event_id: string) {
+  const params = { path: { conversation_id, event_id } };
+  return queryOptions({
+    queryKey: ["conversation", conversation_id, "event", event_id],
+    queryFn: ({ signal }) =>
+      bodyOf(api.GET("/api/v1/conversations/{conversation_id}/events/{event_id}", { params, signal })),
+    staleTime: Infinity,
+    // A payload can be tens of megabytes: keep it briefly, and never compare it with its last copy.
+    gcTime: 30_000,
+    structuralSharing: false,
+  });
+}

@@ -1,0 +1,34 @@
+const SIXTEEN_DIGITS = /(?<![\d.])\d{16}/;
+
+/** Like JSON.parse, but an integer that a number cannot hold exactly becomes a bigint. */
+export function parseLossless(text: string): unknown {
+  if (!SIXTEEN_DIGITS.test(text)) return JSON.parse(text);
+  // Random, so that no recorded text can pass for one of the integers quoted here.
+  const marker = `integer ${crypto.getRandomValues(new Uint32Array(4)).join("")}:`;
+  return JSON.parse(quoteBigIntegers(text, marker), (_, value: unknown) =>
+    typeof value === "string" && value.startsWith(marker) ? BigInt(value.slice(marker.length)) : value,
+  );
+}
+
+function quoteBigIntegers(text: string, marker: string): string {
+  const quoteOrNumber = /"|-?\d+([.eE][\d.eE+-]*)?/g;
+  let quoted = "";
+  let copiedTo = 0;
+  for (let match = quoteOrNumber.exec(text); match; match = quoteOrNumber.exec(text)) {
+    const [token, fraction] = match;
+    if (token === '"') {
+      quoteOrNumber.lastIndex = endOfString(text, match.index);
+    } else if (fraction === undefined && !Number.isSafeInteger(Number(token))) {
+      quoted += `${text.slice(copiedTo, match.index)}"${marker}${token}"`;
+      copiedTo = quoteOrNumber.lastIndex;
+    }
+  }
+  return quoted + text.slice(copiedTo);
+}
+
+/** A loop, because a regular expression overflows its stack on a string of many megabytes. */
+function endOfString(text: string, openingQuote: number): number {
+  let at = openingQuote + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at + 1;
+}

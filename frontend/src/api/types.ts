@@ -1,0 +1,21 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Conversation = Schemas["Conversation"];
+export type ConversationPage = Schemas["ConversationPage"];
+export type ConversationQuery = Schemas["ConversationQueryRequest"];
+export type Event = Schemas["Event"];
+export type EventDetail = Schemas["EventDetail"];
+export type Failure = Schemas["Failure"];
+export type Gap = Schemas["Gap"];
+export type Kind = Schemas["KindEnum"];
+export type Login = Schemas["LoginRequest"];
+export type Message = Schemas["Message"];
+export type Part = Message["parts"][number];
+export type Project = Schemas["Project"];
+export type RetrievedDocument = Schemas["Document"];
+export type Role = Schemas["Role"];
+export type Session = Schemas["Session"];
+export type Stats = Schemas["Stats"];
+export type Turn = Schemas["Turn"];

@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+const SERVICE = "http://127.0.0.1:4318";
+
+/** The chosen theme must be set before the first paint. A module runs too late, and the CSP forbids inline script. */
+function themeBeforePaint(): Plugin {
+  const source = "src/ui/themeBeforePaint.js";
+  return {
+    name: "theme-before-paint",
+    renderStart() {
+      this.emitFile({ type: "asset", name: "theme.js", source: readFileSync(source) });
+    },
+    transformIndexHtml(_, { bundle = {} }) {
+      const built = Object.keys(bundle).find((name) => /\/theme-.+\.js$/.test(name));
+      return [{ tag: "script", attrs: { src: `/${built ?? source}` }, injectTo: "head" }];
+    },
+  };
+}
+
+export default defineConfig({
+  plugins: [react(), themeBeforePaint()],
+  build: {
+    outDir: "../backend/playhead_server/web/built",
+    emptyOutDir: true,
+    assetsDir: "static",
+    // The CSP refuses fonts in data: addresses.
+    assetsInlineLimit: 0,
+    // The first versions with light-dark(), which the design tokens are written in.
+    cssTarget: ["chrome123", "firefox125", "safari17.5"],
+    license: { fileName: "static/licenses.md" },
+  },
+  server: {
+    host: "127.0.0.1",
+    // The Host header is left as it is, so that it matches Origin in the CSRF check.
+    proxy: { "/api": { target: SERVICE }, "/v1": { target: SERVICE }, "/login/link": { target: SERVICE } },
+  },
+});
