@@ -80,7 +80,9 @@ class Recording:
         kind = type(error)
         module = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
         self.error = {"exception.type": module + kind.__qualname__, "exception.message": to_text(error)}
-        self.error["exception.stacktrace"] = to_text("".join(traceback.format_exception(error)))
+        # Runaway recursion fails hundreds of nested steps, and formatting every frame for each would take seconds.
+        frames = -20 if isinstance(error, RecursionError) else None
+        self.error["exception.stacktrace"] = to_text("".join(traceback.format_exception(error, limit=frames)))
 
     @property
     def error_summary(self) -> str:
@@ -98,7 +100,7 @@ class Recording:
             self.parent = trace.get_current_span(outer).get_span_context()
             self.start_time = time.time_ns()
             tracer = self._recorder.tracer if self._recorder else _global_tracer
-            self.span = tracer.start_span(self.name, outer, attributes={_wire.KIND: str(self.attributes[_wire.KIND])})
+            self.span = tracer.start_span(self.name, outer)
             return trace.set_span_in_context(self.span, outer)
         except Exception as error:
             report_fault("start a step", error)

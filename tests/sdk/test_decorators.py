@@ -179,6 +179,22 @@ def test_an_exception_that_cannot_be_printed_is_still_recorded(sent):
     assert sent().span("step").events["exception"]["exception.type"].endswith("Unprintable")
 
 
+def test_runaway_recursion_fails_as_it_would_untraced(configure, receiver):
+    configure()
+
+    @playhead.trace_agent
+    def delegate(depth):
+        return delegate(depth + 1)
+
+    with pytest.raises(RecursionError):
+        delegate(0)
+
+    playhead.force_flush()
+    [root] = [span for span in receiver.spans if not span.parent_id]
+    assert root.events["exception"]["exception.type"] == "RecursionError"
+    assert not trace.get_current_span().get_span_context().is_valid
+
+
 def test_a_call_with_wrong_arguments_fails_as_it_would_untraced(sent):
     @playhead.trace_tool
     def one(a):
