@@ -70,14 +70,14 @@ class Stack:
         while self.processes:
             kill(self.processes.popitem()[1])
 
-    def run(self, *arguments, check=True, **settings):
+    def run(self, *arguments, check=True, timeout=120, **settings):
         done = subprocess.run(
             [self.program, *arguments],
             env=self.env | settings,
             cwd=self.home,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=timeout,
         )
         assert done.returncode == 0 or not check, done.stderr
         return done

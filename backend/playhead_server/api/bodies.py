@@ -27,7 +27,7 @@ def read_body(request: HttpRequest, limit: int) -> bytes:
         while size < wanted and (piece := stream.read(min(_READ_BYTES, wanted - size))):
             pieces.append(piece)
             size += len(piece)
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
         raise UnreadablePostError from error
     if size > limit:
         raise RequestDataTooBig

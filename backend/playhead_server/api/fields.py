@@ -31,15 +31,16 @@ class NanosecondTimeField(serializers.Field[int, str, str, Any]):
         return min(max(nanoseconds(moment if moment.tzinfo else moment.replace(tzinfo=UTC)), 0), _LAST_NS)
 
 
-class ScaledField(serializers.FloatField):
+@extend_schema_field(OpenApiTypes.DOUBLE)
+class ScaledField(serializers.Field[int, float, float, Any]):
     """An integer of small units, shown as a number of large ones."""
 
     def __init__(self, per_unit: int, **kwargs: Any) -> None:
         self.per_unit = per_unit
         super().__init__(**kwargs)
 
-    def to_representation(self, value: Any) -> float:
-        return float(value / self.per_unit)
+    def to_representation(self, value: int) -> float:
+        return value / self.per_unit
 
 
 class FreeTextField(serializers.CharField):

@@ -1,6 +1,6 @@
 """Lists are `{"results": [...], "next": URL or null}`. A cursor is the position at which the next page starts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -29,7 +29,7 @@ def page_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
     return inline_serializer(name, {"results": item(many=True), "next": serializers.CharField(allow_null=True)})
 
 
-def page(request: Request, results: Sequence[Any], cursor: str | None) -> Response:
+def page(request: Request, results: Iterable[Any], cursor: str | None) -> Response:
     link = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
     return Response({"results": results, "next": link})
 

@@ -19,6 +19,7 @@ from granian.log import LogLevels
 
 from playhead_server.config.environment import SetupError
 from playhead_server.web.bundle import missing_web_app
+from playhead_server.web.connections import mind_senders
 
 # Each holds a database connection.
 _HTTP_THREADS = 16
@@ -88,7 +89,7 @@ def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
     background.start_thread("lifeline", _live_with_parent, start_grpc(listeners.address(listeners.grpc_port)))
     background.start_jobs()
     background.start_thread("announce", _announce, listeners, greet, demo)
-    return application
+    return mind_senders(application)
 
 
 def _live_with_parent(grpc_server: object) -> None:
@@ -114,6 +115,6 @@ def _announce(listeners: Listeners, greet: bool, demo: bool) -> None:
     if demo:
         welcome.send_demo(listeners.local_url)
     lines = [f"Playhead is at {url} (OTLP/gRPC: {listeners.address(listeners.grpc_port)})."]
-    lines += filter(None, [missing_web_app(), greet and welcome.banner(url)])
+    lines += filter(None, [missing_web_app(), welcome.banner(url) if greet else None])
     print("\n".join(lines), flush=True)
     connections.close_all()

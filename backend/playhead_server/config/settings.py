@@ -42,7 +42,7 @@ INSTALLED_APPS = [
     "playhead_server.ingest",
 ]
 MIDDLEWARE = [
-    "playhead_server.web.headers.protective_headers",
+    "playhead_server.web.headers.common_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -85,7 +85,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = (PUBLIC_URL or "").startswith("http
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "playhead_server.tenancy.authentication.TokenAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
+        "playhead_server.tenancy.authentication.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],

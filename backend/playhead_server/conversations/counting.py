@@ -44,7 +44,7 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
         inner = below.pop(event.span_id, None) or _Below()
         calls = _merge_siblings(inner.calls)
         verdicts[event.span_id] = Verdict(usage_counts=_reports_usage(event) and not inner.has_usage)
-        outer = below[node.parent and node.parent.span_id]
+        outer = below[node.parent_id]
         outer.has_usage |= inner.has_usage or _reports_usage(event)
         if event.kind == Kind.LLM_CALL and len(calls) <= 1:
             calls = calls or [[]]

@@ -11,6 +11,7 @@ from django.db import models
 from playhead_server.tenancy.models import Project, Tenant
 
 _UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
+_INDEXED: dict[str, Any] = _UNCHECKED | {"db_index": True}
 
 
 class Totals(models.Model):
@@ -54,7 +55,7 @@ class Trace(Totals):
     id = models.BigAutoField(primary_key=True)
     key = models.UUIDField(unique=True)
     project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    conversation = models.ForeignKey(Conversation, related_name="traces", **_UNCHECKED | {"db_index": True})
+    conversation = models.ForeignKey(Conversation, related_name="traces", **_INDEXED)
     otlp_id = models.BinaryField()
     received_at = models.DateTimeField()
     # The ranks of the spans that the conversation and the title came from. A lower one takes over.
@@ -67,7 +68,7 @@ class FormerConversation(models.Model):
     """Keeps an id resolving after its only trace moved to another conversation."""
 
     id = models.UUIDField(primary_key=True)
-    trace = models.ForeignKey(Trace, related_name="+", **_UNCHECKED | {"db_index": True})
+    trace = models.ForeignKey(Trace, related_name="+", **_INDEXED)
 
 
 class EndUser(models.Model):
@@ -79,7 +80,7 @@ class EndUser(models.Model):
 class Participation(models.Model):
     pk = models.CompositePrimaryKey("trace_id", "end_user_id")
     trace = models.ForeignKey(Trace, related_name="participations", **_UNCHECKED)
-    end_user = models.ForeignKey(EndUser, related_name="participations", **_UNCHECKED | {"db_index": True})
+    end_user = models.ForeignKey(EndUser, related_name="participations", **_INDEXED)
     first_named_ns = models.BigIntegerField()
 
 

@@ -28,7 +28,8 @@ def turns_of(conversation: Conversation) -> QuerySet[Trace]:
 
 def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:
     """Up to `most` steps from position `start`. Only the turns that hold them are read."""
-    traces, position = [], 0
+    traces: list[Trace] = []
+    position = 0
     for trace in turns_of(conversation).only("conversation_id", "otlp_id", "event_count"):
         if not traces and trace.event_count <= start:
             start -= trace.event_count
@@ -39,9 +40,7 @@ def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:
     for event in Event.objects.filter(trace_id__in=[trace.id for trace in traces]):
         events[event.trace_id].append(event)
     steps = [
-        Step(trace, event, parent and parent.span_id)
-        for trace in traces
-        for event, parent, _ in replay_order(events[trace.id])
+        Step(trace, event, parent_id) for trace in traces for event, parent_id, _ in replay_order(events[trace.id])
     ]
     return steps[start : start + most]
 
@@ -51,5 +50,7 @@ def find_step(conversation: Conversation, trace_key: UUID, span_id: int) -> Step
     if trace is None or (event := Event.objects.filter(trace=trace, span_id=span_id).first()) is None:
         return None
     # The flag marks the step at which a loop of parents is cut, too.
-    has_parent = not event.lacks_parent and Event.objects.filter(trace=trace, span_id=event.parent_span_id).exists()
+    has_parent = (
+        not event.lacks_parent and Event.objects.filter(trace=trace, span_id=event.parent_span_id or 0).exists()
+    )
     return Step(trace, event, event.parent_span_id if has_parent else None)

@@ -33,9 +33,9 @@ def settle_trace(trace: Trace, events: Sequence[Event]) -> list[Event]:
     verdicts = count(order)
     missing: set[int | None] = {None}
     changed = []
-    for event, parent, _ in order:
+    for event, parent_id, _ in order:
         # One gap for each missing parent, however many children it has.
-        lacks_parent = parent is None and event.parent_span_id not in missing
+        lacks_parent = parent_id is None and event.parent_span_id not in missing
         if lacks_parent:
             missing.add(event.parent_span_id)
         derived = (*verdicts[event.span_id], lacks_parent)

@@ -10,7 +10,7 @@ from playhead_server.conversations.models import Event
 
 class Node(NamedTuple):
     event: Event
-    parent: Event | None
+    parent_id: int | None
     """None for a root, an orphan, and the event at which a loop of parents is cut."""
     depth: int
 
@@ -20,8 +20,8 @@ def replay_order(events: Iterable[Event]) -> list[Node]:
     by_id = {event.span_id: event for event in events}
     parents = _parents(by_id)
     children: dict[int | None, list[Event]] = defaultdict(list)
-    for span_id, parent in parents.items():
-        children[parent and parent.span_id].append(by_id[span_id])
+    for span_id, parent_id in parents.items():
+        children[parent_id].append(by_id[span_id])
 
     # Where a coarse clock ties, what was begun is finished first.
     ready = [(event.start_ns, 0, event.duration_ns or 0, event.span_id) for event in children[None]]
@@ -35,17 +35,17 @@ def replay_order(events: Iterable[Event]) -> list[Node]:
     return order
 
 
-def _parents(by_id: dict[int, Event]) -> dict[int, Event | None]:
-    parents = {span_id: by_id.get(event.parent_span_id or 0) for span_id, event in by_id.items()}
+def _parents(by_id: dict[int, Event]) -> dict[int, int | None]:
+    parents = {key: event.parent_span_id if event.parent_span_id in by_id else None for key, event in by_id.items()}
     walked_from: dict[int, int] = {}
     for start in by_id:
         path = []
-        event: Event | None = by_id[start]
-        while event is not None and event.span_id not in walked_from:
-            walked_from[event.span_id] = start
-            path.append(event)
-            event = parents[event.span_id]
-        if event is not None and walked_from[event.span_id] == start:
-            loop = path[[member.span_id for member in path].index(event.span_id) :]
-            parents[min(loop, key=lambda member: (member.start_ns, member.span_id)).span_id] = None
+        span_id: int | None = start
+        while span_id is not None and span_id not in walked_from:
+            walked_from[span_id] = start
+            path.append(span_id)
+            span_id = parents[span_id]
+        if span_id is not None and walked_from[span_id] == start:
+            loop = path[path.index(span_id) :]
+            parents[min(loop, key=lambda member: (by_id[member].start_ns, member))] = None
     return parents

@@ -36,7 +36,7 @@ def start_grpc(address: str) -> grpc.Server:
     options = [("grpc.max_receive_message_length", MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
     server = grpc.server(ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), options=options)
     # On the wire a unary call is a stream of one. Taken as a stream, its key is checked before its body is read.
-    handlers = {"Export": grpc.stream_unary_rpc_method_handler(_export)}
+    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {"Export": grpc.stream_unary_rpc_method_handler(_export)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(_SERVICE, handlers)])
     server.add_insecure_port(address)
     server.start()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Subquery, UUIDField
 
 from playhead_server.conversations.models import Trace
 from playhead_server.storage.models import Chunk, SegmentPart
@@ -59,11 +59,12 @@ def plan_segments(conversation_ids: list[UUID]) -> list[Plan]:
 
 def _last_segments(conversation_ids: list[UUID]) -> dict[tuple[UUID, date], tuple[UUID, int]]:
     """The id and weight of each conversation's latest segment for each day."""
+    home = Trace.objects.filter(key=OuterRef("trace_key")).values("conversation_id")
     parts = (
         SegmentPart.objects.filter(
             trace_key__in=Trace.objects.filter(conversation_id__in=conversation_ids).values("key")
         )
-        .annotate(conversation_id=Subquery(Trace.objects.filter(key=OuterRef("trace_key")).values("conversation_id")))
+        .annotate(conversation_id=Subquery(home, output_field=UUIDField()))
         .order_by("segment__sealed_at")
         .values_list("conversation_id", "segment__day", "segment_id", "segment__weight")
     )

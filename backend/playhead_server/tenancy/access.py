@@ -35,7 +35,7 @@ def standings(request: Request) -> dict[UUID, Standing]:
     if isinstance(token := request.auth, ApiToken):
         role = min(Role(token.role), Role(token.member.role), key=lambda role: role.rank)
         return {token.member.tenant_id: Standing(token.member, role)}
-    members = Member.objects.filter(user_id=request.user.pk)
+    members = Member.objects.filter(user=request.user) if request.user.is_authenticated else ()
     return {member.tenant_id: Standing(member, Role(member.role)) for member in members}
 
 

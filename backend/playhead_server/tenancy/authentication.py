@@ -1,7 +1,9 @@
 """Who is calling the API: the holder of a token, or a member's browser."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.http import HttpRequest
+from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions
 from rest_framework.request import Request
@@ -34,6 +36,13 @@ class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
         return {"type": "http", "scheme": "bearer"}
 
 
-def require_csrf_token(request: Request) -> None:
-    """DRF checks CSRF only once someone is logged in, which leaves out logging in itself."""
-    authentication.SessionAuthentication().enforce_csrf(request)
+class BrowserAuthentication(authentication.SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # The token comes in a header. Looking for one in a form would consume the body before the view reads it.
+        bodiless = HttpRequest()
+        bodiless.method, bodiless.META, bodiless.COOKIES = request.method, request.META, request.COOKIES
+        super().enforce_csrf(cast(Request, bodiless))
+
+
+class BrowserScheme(SessionScheme):  # type: ignore[no-untyped-call]
+    target_class = f"{__name__}.BrowserAuthentication"

@@ -5,6 +5,7 @@ from functools import lru_cache
 from uuid import UUID
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from playhead_server.crypto import envelope
 from playhead_server.crypto.envelope import Key, Unreadable
@@ -17,21 +18,21 @@ _REFRESH_SECONDS = 5  # how long a process may go on writing under a data key th
 
 def root_key_fits() -> bool:
     """The first call on a new database ties it to the root key."""
-    check = envelope.encrypt(settings.ROOT_KEY, b"", _CHECK_CONTEXT)
+    check = envelope.encrypt(_root_key(), b"", _CHECK_CONTEXT)
     installation, _ = Installation.objects.get_or_create(id=1, defaults={"root_key_check": check})
     try:
-        envelope.decrypt(settings.ROOT_KEY, bytes(installation.root_key_check), _CHECK_CONTEXT)
+        envelope.decrypt(_root_key(), bytes(installation.root_key_check), _CHECK_CONTEXT)
     except Unreadable:
         return False
     return True
 
 
 def new_wrapped_hash_key(tenant_id: UUID) -> bytes:
-    return envelope.encrypt(settings.ROOT_KEY, envelope.new_secret(), _context(tenant_id, "hash key"))
+    return envelope.encrypt(_root_key(), envelope.new_secret(), _context(tenant_id, "hash key"))
 
 
 def add_data_key(tenant: Tenant, version: int) -> None:
-    wrapped = envelope.encrypt(settings.ROOT_KEY, envelope.new_secret(), _context(tenant.id, f"data key {version}"))
+    wrapped = envelope.encrypt(_root_key(), envelope.new_secret(), _context(tenant.id, f"data key {version}"))
     DataKey.objects.create(tenant=tenant, version=version, wrapped=wrapped)
 
 
@@ -60,7 +61,13 @@ def _unwrap_data_key(row: DataKey) -> Key:
 
 
 def _unwrap(wrapped: bytes | memoryview, tenant_id: UUID, purpose: str) -> bytes:
-    return envelope.decrypt(settings.ROOT_KEY, bytes(wrapped), _context(tenant_id, purpose))
+    return envelope.decrypt(_root_key(), bytes(wrapped), _context(tenant_id, purpose))
+
+
+def _root_key() -> Key:
+    if settings.ROOT_KEY is None:
+        raise ImproperlyConfigured("The process was not started through config.startup, which finds the root key.")
+    return settings.ROOT_KEY
 
 
 def _context(tenant_id: UUID, purpose: str) -> bytes:

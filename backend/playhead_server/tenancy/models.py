@@ -1,4 +1,3 @@
-from typing import ClassVar
 from uuid import uuid4
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -22,7 +21,7 @@ class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects = BaseUserManager()
 
 
 class Tenant(models.Model):

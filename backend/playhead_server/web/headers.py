@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -11,12 +11,14 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
-def protective_headers(get_response: Handler) -> Handler:
+def common_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         # Keeps decrypted payloads off browsers' and proxies' disks. Static files set their own.
         response.setdefault("Cache-Control", "no-store")
+        if isinstance(response, HttpResponse) and response.status_code not in (204, 304):
+            response.setdefault("Content-Length", str(len(response.content)))
         return response
 
     return middleware

@@ -9,15 +9,15 @@ from django.middleware.csrf import get_token
 from django.views.decorators.http import require_GET
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
-from rest_framework.authentication import SessionAuthentication
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.tenancy.authentication import require_csrf_token
+from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.credentials import spend_login_link
+from playhead_server.tenancy.models import User
 from playhead_server.tenancy.provisioning import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENGTH
 
 
@@ -38,7 +38,7 @@ class TooManyAttempts(exceptions.APIException):
 
 
 class SessionView(APIView):
-    authentication_classes = [SessionAuthentication]
+    authentication_classes = [BrowserAuthentication]
     permission_classes = [AllowAny]
 
     @extend_schema(operation_id="get_session", responses=SessionSerializer)
@@ -47,7 +47,8 @@ class SessionView(APIView):
 
     @extend_schema(operation_id="log_in", request=LoginSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:
-        require_csrf_token(request)
+        # DRF checks CSRF only once someone is logged in.
+        BrowserAuthentication().enforce_csrf(request)
         credentials = read_json_body(request, LoginSerializer)
         if not ratelimit.consume(request._request, action="login"):
             raise TooManyAttempts
@@ -55,7 +56,7 @@ class SessionView(APIView):
             user = get_adapter().authenticate(request._request, **credentials)
         except ValidationError:
             raise TooManyAttempts from None
-        if user is None:
+        if not isinstance(user, User):
             raise exceptions.ValidationError("The email address or the password is wrong.")
         auth.login(request._request, user)
         return _session(request._request)

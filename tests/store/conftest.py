@@ -1,0 +1,78 @@
+"""The service inside the test's own process, on each database, with its jobs run by hand."""
+
+import uuid
+from contextlib import ExitStack
+from datetime import timedelta
+
+import environ
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connections
+from django.test import Client, override_settings
+from django.utils import timezone
+
+from playhead_server.ingest.indexer import index_round
+from playhead_server.lifecycle.sealing import seal_due
+from playhead_server.tenancy import provisioning
+from tests.support.client import Answer, Project
+
+
+@pytest.fixture(scope="session", autouse=True)
+def database(backend, tmp_path_factory):
+    if backend is None:
+        chosen = {"ENGINE": "playhead_server.db.sqlite", "NAME": str(tmp_path_factory.mktemp("db") / "test.sqlite3")}
+    else:
+        chosen = environ.Env.db_url_config(backend.new_database()) | {"OPTIONS": {"server_side_binding": True}}
+    connections.close_all()
+    del connections["default"]
+    connections.settings.update(connections.configure_settings({"default": chosen | {"CONN_MAX_AGE": None}}))
+    call_command("migrate", verbosity=0)
+    with override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"]):
+        yield
+    connections.close_all()
+
+
+class LocalProject(Project):
+    def settle(self):
+        while index_round():
+            pass
+
+    def record(self, *spans, **origin):
+        self.send(*spans, **origin)
+        self.settle()
+
+    def seal(self):
+        list(seal_due(timezone.now() + timedelta(seconds=settings.SEAL_AFTER_SECONDS)))
+
+
+_client = Client(enforce_csrf_checks=True)
+
+
+def _request(method, path, body=None, headers=None):
+    _client.cookies.clear()
+    headers = dict(headers or {})
+    content_type = headers.pop("Content-Type", "")
+    response = _client.generic(method, path, body or b"", content_type, headers=headers)
+    return Answer(response.status_code, response.headers, response.content)
+
+
+@pytest.fixture(scope="session")
+def new_project(database):
+    def make(tenant=None, slug="main"):
+        tenant = tenant or f"tenant-{uuid.uuid4().hex[:8]}"
+        email = f"owner@{tenant}.example"
+        return LocalProject(_request, provisioning.bootstrap(tenant, slug, email, None), tenant, email)
+
+    return make
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()
+
+
+@pytest.fixture
+def settings_override():
+    with ExitStack() as overrides:
+        yield lambda **values: overrides.enter_context(override_settings(**values))

@@ -1,0 +1,160 @@
+"""Every route meets an outsider, another tenant and each role. A new route fails here until it is listed."""
+
+import json
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from playhead_server.tenancy.models import User
+from tests.support.spans import agent, tool
+
+ROLES = ["analyst", "viewer", "member", "admin", "owner"]
+SECRET = "zq-private"
+
+# The lowest role that may call each, and a valid body.
+TENANT_ROUTES = {
+    "GET api/v1/projects/<uuid:project_id>": ("analyst", None),
+    "GET api/v1/projects/<uuid:project_id>/stats": ("analyst", None),
+    "GET api/v1/projects/<uuid:project_id>/conversations": ("analyst", None),
+    "POST api/v1/projects/<uuid:project_id>/conversations/search": ("analyst", {}),
+    "GET api/v1/conversations/<uuid:conversation_id>": ("analyst", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/turns": ("analyst", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/events": ("analyst", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/events/<str:event_id>": ("viewer", None),
+    "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
+    "POST api/v1/projects/<uuid:project_id>/keys": ("admin", {"name": "new"}),
+    "DELETE api/v1/keys/<uuid:key_id>": ("admin", None),
+    "GET api/v1/tenants/<uuid:tenant_id>/tokens": ("admin", None),
+    "POST api/v1/tenants/<uuid:tenant_id>/tokens": ("admin", {"name": "new", "role": "viewer"}),
+    "DELETE api/v1/tokens/<uuid:token_id>": ("admin", None),
+}
+# These name no tenant's object. Each has an address to try, and what an outsider gets there.
+OTHER_ROUTES = {
+    "GET api/v1/projects": ("/api/v1/projects", 401),
+    "GET api/v1/openapi.json": ("/api/v1/openapi.json", 200),
+    "GET api/v1/session": ("/api/v1/session", 200),
+    "POST api/v1/session": ("/api/v1/session", 403),
+    "DELETE api/v1/session": ("/api/v1/session", 200),
+    "* ^(?:/)*v1/traces/?$": ("/v1/traces", 405),
+    "* ^v1/": ("/v1/metrics", 404),
+    "* healthz": ("/healthz", 200),
+    "* readyz": ("/readyz", 200),
+    "* login/link/<str:secret>": ("/login/link/guess", 302),
+    "* ^(?:api|static)(?:/|$)": ("/api/v1/signup", 404),
+    "* ": ("/accounts/signup/", 200),
+}
+
+
+def served_routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from served_routes(pattern.url_patterns, route)
+        elif view := getattr(pattern.callback, "view_class", None):
+            methods = [name for name in view.http_method_names if hasattr(view, name) and name != "options"]
+            yield from (f"{method.upper()} {route}" for method in methods)
+        else:
+            yield f"* {route}"
+
+
+def test_every_route_is_listed_here():
+    assert set(served_routes(get_resolver().url_patterns)) == TENANT_ROUTES.keys() | OTHER_ROUTES.keys()
+
+
+@pytest.fixture(scope="module")
+def ours(new_project):
+    project = new_project()
+    project.record(agent(1, f"{SECRET}-id", f"{SECRET}-user", question=SECRET), tool(2, parent=1, error=SECRET))
+    return project
+
+
+@pytest.fixture(scope="module")
+def theirs(new_project):
+    return new_project()
+
+
+def address(route, project):
+    [conversation] = project.conversations()
+    spare = {"name": "spare", "role": "viewer"}
+    ids = {
+        "project_id": project.id,
+        "tenant_id": project.tenant,
+        "conversation_id": conversation["id"],
+        "event_id": project.events(conversation)[0]["id"],
+        "key_id": project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
+        "token_id": project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
+    }
+    method, pattern = route.split(" ")
+    return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]], pattern)
+
+
+def browser_of(project):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(User.objects.get(email=project.email))
+    token = client.get("/api/v1/session").json()["csrf_token"]
+
+    def send(method, path, body, **headers):
+        return client.generic(
+            method, path, json.dumps(body), "application/json", headers={"x_csrftoken": token} | headers
+        )
+
+    return send
+
+
+@pytest.mark.parametrize("route", TENANT_ROUTES)
+def test_outsiders_and_other_tenants_get_nothing(ours, theirs, route):
+    method, path = address(route, ours)
+    body = TENANT_ROUTES[route][1]
+
+    assert ours.request(method, path).status == 401
+    assert ours.call(method, path, body, token="pht_guess").status == 401
+    assert ours.call(method, path, body, token=ours.ingest_key).status == 401
+
+    foreign = theirs.call(method, path, body)
+    absent = theirs.call(method, re.sub(r"[0-9a-f-]{36}", "00000000-0000-0000-0000-000000000000", path), body)
+    assert (foreign.status, foreign.body) == (404, absent.body)
+    assert browser_of(theirs)(method, path, body).status_code == 404
+    assert ours.call(method, path, body).status < 300
+
+
+@pytest.mark.parametrize("route", TENANT_ROUTES)
+def test_each_role_gets_what_it_may(ours, route):
+    lowest, body = TENANT_ROUTES[route]
+    for role in ROLES:
+        answer = ours.call(*address(route, ours), body, token=ours.token(role))
+        assert answer.status < 300 if ROLES.index(role) >= ROLES.index(lowest) else answer.status == 403, role
+        assert role != "analyst" or SECRET.encode() not in answer.body
+
+
+@pytest.mark.parametrize("route", [route for route in TENANT_ROUTES if not route.startswith("GET")])
+def test_a_browser_needs_the_csrf_token_to_post_or_delete(ours, route):
+    send, request = browser_of(ours), (*address(route, ours), TENANT_ROUTES[route][1])
+
+    assert send(*request, x_csrftoken="").status_code == 403
+    assert send(*request, origin="http://elsewhere.example").status_code == 403
+    assert send(*request, origin="http://testserver").status_code < 300
+
+
+@pytest.mark.parametrize("route", OTHER_ROUTES)
+def test_the_other_routes_show_an_outsider_nothing(ours, route):
+    path, status = OTHER_ROUTES[route]
+    answer = ours.request(route.split(" ")[0].replace("*", "GET"), path)
+
+    assert answer.status == status
+    assert not any(text.encode() in answer.body for text in (SECRET, ours.id, ours.email))
+    assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
+    assert "unsafe" not in answer.headers["Content-Security-Policy"]
+    assert answer.headers["Cache-Control"] == "no-store"
+
+
+def test_the_list_of_projects_holds_only_ones_own(ours, theirs):
+    assert [(found["id"], found["role"]) for found in theirs.every("/projects")] == [(theirs.id, "owner")]
+
+
+@pytest.mark.parametrize("name", ["user_id", "external_id"])
+def test_an_analyst_cannot_test_guesses_at_an_identity(ours, name):
+    token = ours.token("analyst")
+    assert ours.call("GET", f"/projects/{ours.id}/conversations", token=token, **{name: "guess"}).status == 403
+    assert ours.call("POST", f"/projects/{ours.id}/conversations/search", {name: "guess"}, token=token).status == 403
