@@ -1,0 +1,58 @@
+import { useMutation } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
+import type { SubmitEvent } from "react";
+import { createIngestKey } from "../../api/projects";
+import { may } from "../../api/roles";
+import type { Project } from "../../api/types";
+import { Notice } from "../../ui/Notice";
+import styles from "./ConnectPage.module.css";
+import { Snippet } from "./Snippet";
+
+interface Props {
+  project: Project;
+  created: string | null;
+  onCreate: (key: string) => void;
+}
+
+export function IngestKey({ project, created, onCreate }: Props) {
+  const creation = useMutation({
+    mutationFn: (name: string) => createIngestKey(project.id, name),
+    onSuccess: ({ key }) => onCreate(key),
+  });
+
+  function submit(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    creation.mutate(String(new FormData(event.currentTarget).get("name")));
+  }
+
+  if (!may("manageKeys", project)) return <p>Ask an admin of {project.tenant.name} for this project's ingest key.</p>;
+  if (created) {
+    return (
+      <>
+        <p role="status">
+          <strong>Copy it now: it is shown only this once.</strong> It is filled in below too.
+        </p>
+        <Snippet what="ingest key" code={created} />
+      </>
+    );
+  }
+  return (
+    <>
+      <p>A key can send to this project and read nothing. If you already have one, use that.</p>
+      <form className={styles.keyForm} onSubmit={submit}>
+        <label className="field">
+          Key name
+          <input className="input" name="name" defaultValue="My agent" required autoComplete="off" />
+        </label>
+        <button type="submit" className="button primary" disabled={creation.isPending}>
+          <KeyRound /> Create ingest key
+        </button>
+      </form>
+      {creation.error && (
+        <Notice tone="danger" role="alert">
+          {creation.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { memo } from "react";
+import { Link, useLocation } from "react-router";
+import { may } from "../../api/roles";
+import type { Conversation, Project } from "../../api/types";
+import { paths } from "../../paths";
+import { Cost } from "../../ui/Cost";
+import { formatAgo, formatCompact, formatCount, formatDuration, formatExactTime, UNKNOWN } from "../../ui/format";
+import { ErrorsBadge, GapsBadge } from "../../ui/ProblemBadges";
+import { describeTokens, totalTokens } from "../../ui/usage";
+import { useNow } from "../../ui/useNow";
+import styles from "./ConversationTable.module.css";
+import { titleOf } from "./titleOf";
+
+export function ConversationTable({ project, conversations }: { project: Project; conversations: Conversation[] }) {
+  const now = useNow();
+  const { search, hash } = useLocation();
+  const showsIdentities = may("readPayloads", project);
+  return (
+    <table className={styles.table} aria-label="Conversations, the latest active first">
+      <thead>
+        <tr>
+          <th scope="col">{showsIdentities ? "First message" : "Conversation"}</th>
+          {showsIdentities && (
+            <>
+              <th scope="col" className={styles.endUser}>
+                End user
+              </th>
+              <th scope="col" className={styles.externalId}>
+                Conversation id
+              </th>
+            </>
+          )}
+          <th scope="col" className={styles.lastActive}>
+            Last active
+          </th>
+          <th scope="col" className={styles.turns}>
+            Turns
+          </th>
+          <th scope="col" className={styles.duration}>
+            Duration
+          </th>
+          <th scope="col" className={styles.tokens}>
+            Tokens
+          </th>
+          <th scope="col" className={styles.cost}>
+            Cost
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {conversations.map((conversation) => (
+          <Row
+            key={conversation.id}
+            conversation={conversation}
+            showsIdentities={showsIdentities}
+            listAddress={search + hash}
+            now={now}
+          />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+interface RowProps {
+  conversation: Conversation;
+  showsIdentities: boolean;
+  /** Lets the replay link back to the list as it was filtered. */
+  listAddress: string;
+  now: number;
+}
+
+const Row = memo(function Row({ conversation, showsIdentities, listAddress, now }: RowProps) {
+  const { id, project_id, user_id, user_ids, external_id, end_time } = conversation;
+  const link = { to: paths.replay(project_id, id), state: { listAddress } };
+  const explained = { ...link, tabIndex: -1, className: styles.explained };
+  return (
+    <tr>
+      <th scope="row">
+        <div className={styles.opening}>
+          <Link {...link} className="one-line" dir="auto">
+            {titleOf(conversation)}
+          </Link>
+          <ErrorsBadge count={conversation.error_count} />
+          <GapsBadge count={conversation.gaps.length} />
+        </div>
+      </th>
+      {showsIdentities && (
+        <>
+          <td className={styles.endUser}>
+            {user_id ?? UNKNOWN}
+            {user_ids.length > 1 && <span className="faint"> +{user_ids.length - 1}</span>}
+          </td>
+          <td className={styles.externalId}>{external_id === null ? UNKNOWN : <code>{external_id}</code>}</td>
+        </>
+      )}
+      <td className={styles.lastActive}>
+        <Link {...explained} title={formatExactTime(end_time)}>
+          <time dateTime={end_time}>{formatAgo(end_time, now)}</time>
+        </Link>
+      </td>
+      <td className={styles.turns}>{formatCount(conversation.trace_count)}</td>
+      <td className={styles.duration}>{formatDuration(conversation.duration_ms)}</td>
+      <td className={styles.tokens}>
+        <Link {...explained} title={describeTokens(conversation)}>
+          {formatCompact(totalTokens(conversation))}
+        </Link>
+      </td>
+      <td className={styles.cost}>
+        <Link {...explained}>
+          <Cost of={conversation} />
+        </Link>
+      </td>
+    </tr>
+  );
+});

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { filtersAddress, readFilters, searchBody } from "./filters";
+
+test("identities go in the fragment and the rest in the query", () => {
+  expect(filtersAddress({ user_id: "ana", external_id: "t-1", kind: "tool.call" })).toEqual({
+    search: "?kind=tool.call",
+    hash: "#user_id=ana&external_id=t-1",
+  });
+});
+
+test("any id survives the address", () => {
+  const filters = { user_id: " a+b@example.com &#%/ 名前 ", name: "a=b?c" };
+  expect(readFilters(filtersAddress(filters))).toEqual(filters);
+});
+
+test("empty, unknown and misplaced filters are ignored", () => {
+  expect(readFilters({ search: "?name=&other=1&user_id=ana", hash: "#kind=span" })).toEqual({});
+  expect(filtersAddress({ name: "", user_id: undefined })).toEqual({ search: "", hash: "" });
+});
+
+test("a relative range counts back from now, and replaces fixed times", () => {
+  const body = searchBody({ range: "1h", to: "2020-01-01T00:00:00Z" }, Date.parse("2026-06-15T12:00:00Z"));
+  expect(body).toEqual({ from: "2026-06-15T11:00:00.000Z" });
+});
+
+test("a minimum duration is sent as a number, zero included", () => {
+  expect(searchBody({ min_duration_ms: "0", status: "error" }, 0)).toEqual({ min_duration_ms: 0, status: "error" });
+});

@@ -1,0 +1,83 @@
+import { ArrowLeft, Clock, Hash, User } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "react-router";
+import type { Conversation } from "../../api/types";
+import { paths } from "../../paths";
+import { CopyButton } from "../../ui/CopyButton";
+import { Cost } from "../../ui/Cost";
+import { formatCompact, formatCount, formatDuration, formatExactTime, formatMinute } from "../../ui/format";
+import { describeTokens, totalTokens } from "../../ui/usage";
+import { filtersAddress } from "../conversations/filters";
+import { titleOf } from "../conversations/titleOf";
+import styles from "./ConversationHeader.module.css";
+
+export function ConversationHeader({ conversation }: { conversation: Conversation }) {
+  const { external_id, user_ids, start_time, error_count } = conversation;
+  const list = paths.conversations(conversation.project_id);
+  const listAddress: string = useLocation().state?.listAddress ?? "";
+  const title = titleOf(conversation);
+  return (
+    <header className={styles.header}>
+      <Link to={list + listAddress} className="button square" aria-label="Back to the list" title="Back to the list">
+        <ArrowLeft />
+      </Link>
+      <div className={styles.identity}>
+        <h1 className="one-line" title={title}>
+          <bdi>{title}</bdi>
+        </h1>
+        <ul>
+          {user_ids.map((user_id) => (
+            <li key={user_id}>
+              <User aria-label="End user" role="img" />
+              <Link
+                to={{ pathname: list, ...filtersAddress({ user_id }) }}
+                className="one-line"
+                title="All conversations of this end user"
+              >
+                {user_id}
+              </Link>
+            </li>
+          ))}
+          {external_id !== null && (
+            <li>
+              <Hash aria-label="Conversation id" role="img" />
+              <span className="one-line">{external_id}</span>
+              <CopyButton what="conversation id" text={external_id} />
+            </li>
+          )}
+          <li>
+            <Clock aria-label="Started" role="img" />
+            <time dateTime={start_time} title={formatExactTime(start_time)}>
+              {formatMinute(start_time)}
+            </time>
+          </li>
+        </ul>
+      </div>
+      <dl className={styles.totals}>
+        <Total name="Turns">{formatCount(conversation.trace_count)}</Total>
+        <Total name="Model calls">{formatCount(conversation.llm_calls)}</Total>
+        <Total name="Duration" note="Of its turns, without the pauses between them">
+          {formatDuration(conversation.duration_ms)}
+        </Total>
+        <Total name="Tokens" note={describeTokens(conversation)}>
+          {formatCompact(totalTokens(conversation))}
+        </Total>
+        <Total name="Cost">
+          <Cost of={conversation} />
+        </Total>
+        <Total name="Errors">
+          <span className={error_count > 0 ? styles.failed : undefined}>{formatCount(error_count)}</span>
+        </Total>
+      </dl>
+    </header>
+  );
+}
+
+function Total({ name, note, children }: { name: string; note?: string; children: ReactNode }) {
+  return (
+    <div title={note}>
+      <dt>{name}</dt>
+      <dd className="numerals">{children}</dd>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import type { Event } from "../../api/types";
+
+export interface OutlineTurn {
+  type: "turn";
+  id: string;
+  number: number;
+  startMs: number;
+  endMs: number;
+  children: Step[];
+}
+
+export interface Step {
+  type: "step";
+  id: string;
+  event: Event;
+  /** Other instrumentations' reports of the same model call. */
+  duplicates: Event[];
+  turn: OutlineTurn;
+  parent: Step | null;
+  children: Step[];
+  depth: number;
+  /** Its place among its siblings, from 1. */
+  position: number;
+  /** Its place in `Outline.steps`. */
+  index: number;
+}
+
+export type Row = OutlineTurn | Step;
+
+export interface Outline {
+  /** Depth first, so that parallel branches do not interleave as they do by time. */
+  steps: Step[];
+  /** By event id. A duplicate's id leads to the step that stands for it. */
+  stepOf: Map<string, Step>;
+}
+
+/** `events` are in replay order, which puts a parent before its children. */
+export function buildOutline(events: Event[]): Outline {
+  const standing = new Set(events.filter(({ folded_into }) => folded_into === null).map(({ id }) => id));
+  const turns = new Map<string, OutlineTurn>();
+  const stepOf = new Map<string, Step>();
+  /** For each event, the step under which its children are shown. */
+  const holders = new Map<string | null, Step | null>();
+  const duplicates: [hostId: string, Event][] = [];
+
+  for (const event of events) {
+    const turn = extendTurn(turns, event);
+    const parent = holders.get(event.parent_id) ?? null;
+    if (event.folded_into !== null && standing.has(event.folded_into)) {
+      duplicates.push([event.folded_into, event]);
+      holders.set(event.id, stepOf.get(event.folded_into) ?? parent);
+    } else {
+      const step = addStep(event, turn, parent);
+      stepOf.set(event.id, step);
+      holders.set(event.id, step);
+    }
+  }
+  for (const [hostId, event] of duplicates) {
+    const host = stepOf.get(hostId);
+    host?.duplicates.push(event);
+    if (host) stepOf.set(event.id, host);
+  }
+  return { steps: numberDepthFirst([...turns.values()].flatMap(({ children }) => children)), stepOf };
+}
+
+function extendTurn(turns: Map<string, OutlineTurn>, { trace_id: id, start_time, duration_ms }: Event): OutlineTurn {
+  const startMs = Date.parse(start_time);
+  const turn = turns.get(id) ?? { type: "turn", id, number: turns.size + 1, startMs, endMs: startMs, children: [] };
+  turn.startMs = Math.min(turn.startMs, startMs);
+  turn.endMs = Math.max(turn.endMs, startMs + (duration_ms ?? 0));
+  turns.set(id, turn);
+  return turn;
+}
+
+function addStep(event: Event, turn: OutlineTurn, parent: Step | null): Step {
+  const siblings = (parent ?? turn).children;
+  const place = { depth: parent ? parent.depth + 1 : 0, position: siblings.length + 1, index: 0 };
+  const step: Step = { type: "step", id: event.id, event, duplicates: [], turn, parent, children: [], ...place };
+  siblings.push(step);
+  return step;
+}
+
+/** Without recursion, since a chain of steps can be deeper than the call stack. */
+function numberDepthFirst(roots: Step[]): Step[] {
+  const steps: Step[] = [];
+  const pending = roots.toReversed();
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    step.index = steps.length;
+    steps.push(step);
+    for (const child of step.children.toReversed()) pending.push(child);
+  }
+  return steps;
+}
+
+export function ancestorsOf(step: Step | undefined): Step[] {
+  const ancestors = [];
+  for (let parent = step?.parent; parent; parent = parent.parent) ancestors.push(parent);
+  return ancestors;
+}
+
+/** Each turn's heading, then those of its steps that are not within a collapsed one. */
+export function visibleRows(steps: Step[], collapsed: ReadonlySet<string>): Row[] {
+  const rows: Row[] = [];
+  let hiddenBelow = Infinity;
+  for (const step of steps) {
+    if (step.depth > hiddenBelow) continue;
+    if (step === step.turn.children[0]) rows.push(step.turn);
+    rows.push(step);
+    hiddenBelow = collapsed.has(step.id) ? step.depth : Infinity;
+  }
+  return rows;
+}
+
+export function hasFailed({ event, duplicates }: Step): boolean {
+  return [event, ...duplicates].some(({ status }) => status === "error");
+}
+
+/** The first failed step after `from`, going round to the start. */
+export function nextFailure(steps: Step[], from: Step | undefined): Step | undefined {
+  return steps.find((step) => step.index > (from?.index ?? -1) && hasFailed(step)) ?? steps.find(hasFailed);
+}
+
+/** Where a step lies within its turn, as shares of the turn's length. */
+export function timingOf({ event, turn }: Step): { offset: number; length: number } {
+  const whole = turn.endMs - turn.startMs || 1;
+  return { offset: (Date.parse(event.start_time) - turn.startMs) / whole, length: (event.duration_ms ?? 0) / whole };
+}

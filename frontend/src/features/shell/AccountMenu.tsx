@@ -1,0 +1,61 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { useNavigate } from "react-router";
+import { logOut, sessionQuery } from "../../api/session";
+import type { Role } from "../../api/types";
+import { MenuChoice } from "../../ui/MenuChoice";
+import { Notice } from "../../ui/Notice";
+import { Popover } from "../../ui/Popover";
+import { useTheme } from "../../ui/useTheme";
+import styles from "./Shell.module.css";
+
+const THEMES = [
+  { name: "system", label: "System", Icon: Monitor },
+  { name: "light", label: "Light", Icon: Sun },
+  { name: "dark", label: "Dark", Icon: Moon },
+] as const;
+
+export function AccountMenu({ role }: { role: Role | undefined }) {
+  const email = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.email ?? "";
+  const [theme, chooseTheme] = useTheme();
+  const navigate = useNavigate();
+  // The address may name an end user, so it is left behind too.
+  const logout = useMutation({ mutationFn: logOut, onSuccess: () => navigate("/") });
+
+  const trigger = (
+    <>
+      <span aria-hidden>{email.charAt(0).toUpperCase()}</span>
+      <span className="for-screen-readers">Account and theme</span>
+    </>
+  );
+  return (
+    <Popover label="Account and theme" trigger={trigger} triggerClass={styles.avatar}>
+      {() => (
+        <>
+          <div className={`menu-section ${styles.member}`}>
+            <strong>{email}</strong>
+            {role && <p className="faint">Role in this project: {role}</p>}
+          </div>
+          <div className="menu-section">
+            <h2 className="menu-heading">Theme</h2>
+            {THEMES.map(({ name, label, Icon }) => (
+              <MenuChoice key={name} chosen={name === theme} onChoose={() => chooseTheme(name)}>
+                <Icon className="faint" /> {label}
+              </MenuChoice>
+            ))}
+          </div>
+          <div className="menu-section">
+            <button type="button" className="menu-item" onClick={() => logout.mutate()}>
+              <LogOut className="faint" /> Log out
+            </button>
+            {logout.error && (
+              <Notice tone="danger" role="alert">
+                You are still logged in. {logout.error.message}
+              </Notice>
+            )}
+          </div>
+        </>
+      )}
+    </Popover>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Failure } from "../../api/types";
+import { Clamp } from "../../ui/payload/Clamp";
+import { Text } from "../../ui/payload/Text";
+import styles from "./kinds/kinds.module.css";
+import { Card, Section } from "./Section";
+
+export function FailureSection({ failure }: { failure: Failure | null }) {
+  const { type, message, stacktrace } = failure ?? {};
+  return (
+    <Section title="Error" copies={[type, message, stacktrace].filter(Boolean).join("\n") || null}>
+      <Card tone="danger">
+        {type && <code className={styles.verdict}>{type}</code>}
+        <Clamp>
+          <Text>{message || "The sender gave no message."}</Text>
+        </Clamp>
+        {stacktrace && (
+          <details className={styles.stack}>
+            <summary>Stack trace</summary>
+            <Text code>{stacktrace}</Text>
+          </details>
+        )}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ComponentType } from "react";
+import type { EventDetail, Kind } from "../../api/types";
+import { FailureSection } from "./FailureSection";
+import { Decision } from "./kinds/Decision";
+import { Exchange } from "./kinds/Exchange";
+import { MemoryDelete, MemoryRead, MemoryWrite } from "./kinds/Memory";
+import { PolicyCheck } from "./kinds/PolicyCheck";
+import { Retrieval } from "./kinds/Retrieval";
+import { Span } from "./kinds/Span";
+import { ToolCall } from "./kinds/ToolCall";
+
+/** Each falls back to Exchange for a payload of a shape it does not know, so that nothing is ever left out. */
+const FITTED: Partial<Record<Kind, ComponentType<{ detail: EventDetail }>>> = {
+  "tool.call": ToolCall,
+  "query.execute": Retrieval,
+  "memory.read": MemoryRead,
+  "memory.write": MemoryWrite,
+  "memory.delete": MemoryDelete,
+  "policy.check": PolicyCheck,
+  decision: Decision,
+  span: Span,
+};
+
+export function Overview({ detail }: { detail: EventDetail }) {
+  const Fitted = FITTED[detail.kind] ?? Exchange;
+  return (
+    <>
+      {(detail.error || detail.status === "error") && <FailureSection failure={detail.error} />}
+      <Fitted detail={detail} />
+    </>
+  );
+}

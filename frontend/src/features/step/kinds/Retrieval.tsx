@@ -1,0 +1,69 @@
+import type { EventDetail, RetrievedDocument } from "../../../api/types";
+import { formatCount } from "../../../ui/format";
+import { Clamp } from "../../../ui/payload/Clamp";
+import { isFields, without } from "../../../ui/payload/json";
+import { Text } from "../../../ui/payload/Text";
+import { Value } from "../../../ui/payload/Value";
+import { Absent, Card, Section, ValueSection } from "../Section";
+import { Exchange } from "./Exchange";
+import styles from "./kinds.module.css";
+import { QuerySection } from "./QuerySection";
+
+export function Retrieval({ detail }: { detail: EventDetail }) {
+  const { input, output, documents } = detail;
+  if (documents === null) return <Exchange detail={detail} />;
+  const extras = isFields(output) && "documents" in output ? output : {};
+  const candidates = typeof extras.candidate_count === "number" ? extras.candidate_count : null;
+  const note = formatCount(documents.length) + (candidates === null ? "" : ` of ${formatCount(candidates)} candidates`);
+  return (
+    <>
+      <QuerySection input={input} />
+      <Section title="Documents" note={note} copies={documents}>
+        {documents.length === 0 && <Absent>Nothing was found.</Absent>}
+        {documents.map((document, at) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes, and its ids may repeat
+          <DocumentCard key={at} document={document} rank={at + 1} />
+        ))}
+      </Section>
+      <ValueSection title="Other output" value={without(extras, "documents", "candidate_count")} />
+    </>
+  );
+}
+
+function DocumentCard({ document, rank }: { document: RetrievedDocument; rank: number }) {
+  const { id, content, score, metadata } = document;
+  return (
+    <Card>
+      <div className={styles.document}>
+        <span className={styles.rank}>
+          <span className="for-screen-readers">Rank </span>
+          {rank}
+        </span>
+        <code>{id}</code>
+        {score !== null && <Score score={score} />}
+      </div>
+      <Clamp>
+        {content === null ? <p className="faint">Its text was not recorded.</p> : <Text>{content}</Text>}
+        {metadata !== null && (
+          <div className={styles.details}>
+            <Value value={metadata} />
+          </div>
+        )}
+      </Clamp>
+    </Card>
+  );
+}
+
+/** Only a score from 0 to 1 has a bar: the scale of any other is unknown. */
+function Score({ score }: { score: number }) {
+  return (
+    <span className={styles.score} title={String(score)}>
+      {score >= 0 && score <= 1 && (
+        <span className={styles.meter}>
+          <span style={{ width: `${score * 100}%` }} />
+        </span>
+      )}
+      <span className="faint">Score</span> {Number(score.toPrecision(4))}
+    </span>
+  );
+}

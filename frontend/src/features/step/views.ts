@@ -1,0 +1,3 @@
+export const VIEWS = { overview: "Overview", attributes: "Attributes", json: "JSON" };
+
+export type View = keyof typeof VIEWS;

@@ -1,0 +1,5 @@
+export const paths = {
+  conversations: (projectId: string) => `/projects/${projectId}/conversations`,
+  replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
+  connect: (projectId: string) => `/projects/${projectId}/connect`,
+};

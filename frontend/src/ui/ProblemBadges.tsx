@@ -1,0 +1,20 @@
+import { CircleAlert, TriangleAlert } from "lucide-react";
+import { plural } from "./format";
+
+export function ErrorsBadge({ count }: { count: number }) {
+  if (count === 0) return null;
+  return (
+    <span className="badge" data-tone="danger">
+      <CircleAlert /> {plural(count, "error")}
+    </span>
+  );
+}
+
+export function GapsBadge({ count }: { count: number }) {
+  if (count === 0) return null;
+  return (
+    <span className="badge" data-tone="warning">
+      <TriangleAlert /> {plural(count, "gap")}
+    </span>
+  );
+}

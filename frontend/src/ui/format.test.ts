@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { formatAgo, formatCompact, formatCost, formatCount, formatDuration, plural, UNKNOWN } from "./format";
+
+test.each([formatCost, formatCount, formatCompact, formatDuration])("unknown is a dash, and zero is not", (format) => {
+  expect(format(null)).toBe(UNKNOWN);
+  expect(format(0)).toContain("0");
+});
+
+test.each([
+  [0.2, "<1 ms"],
+  [999.4, "999 ms"],
+  [999.6, "1.00 s"],
+  [12_340, "12.3 s"],
+  [59_990, "1 min 0 s"],
+  [3_599_900, "1 h 0 min"],
+])("%d ms reads as %s", (ms, text) => {
+  expect(formatDuration(ms)).toBe(text);
+});
+
+test.each([
+  [0.00000004, "<$0.0001"],
+  [0.0005412, "$0.0005"],
+  [1234.5, "$1,234.50"],
+])("%d dollars read as %s", (usd, text) => {
+  expect(formatCost(usd)).toBe(text);
+});
+
+test("only large counts are shortened", () => {
+  expect([99_999, 1_234_567].map(formatCompact)).toEqual(["99,999", "1.23M"]);
+});
+
+test("a noun agrees with its count", () => {
+  expect([plural(1, "step"), plural(1200, "step")]).toEqual(["1 step", "1,200 steps"]);
+});
+
+test("recent times are relative; old and future ones are dates", () => {
+  const ago = (time: string) => formatAgo(time, Date.parse("2026-06-15T12:00:00Z"));
+  expect(ago("2026-06-15T12:00:20Z")).toBe("just now");
+  expect(ago("2026-06-15T11:15:00Z")).toBe("45 min ago");
+  expect(ago("2026-06-14T13:00:00Z")).toBe("23 h ago");
+  expect(ago("2026-07-15T12:00:00Z")).toMatch(/^Jul \d+/);
+  expect(ago("2025-03-15T12:00:00Z")).toMatch(/^Mar \d+, 2025$/);
+});

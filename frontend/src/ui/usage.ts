@@ -1,0 +1,13 @@
+import type { Conversation } from "../api/types";
+import { formatCount } from "./format";
+
+type Usage = Pick<Conversation, "input_tokens" | "cached_tokens" | "output_tokens">;
+
+export function totalTokens({ input_tokens, output_tokens }: Usage): number | null {
+  return input_tokens === null && output_tokens === null ? null : (input_tokens ?? 0) + (output_tokens ?? 0);
+}
+
+export function describeTokens({ input_tokens, cached_tokens, output_tokens }: Usage): string {
+  const cached = cached_tokens ? ` (${formatCount(cached_tokens)} cached)` : "";
+  return `${formatCount(input_tokens)} in${cached}, ${formatCount(output_tokens)} out`;
+}
