@@ -82,7 +82,7 @@ def test_a_damaged_batch_does_not_hold_up_those_behind_it(project):
 def test_a_backlog_does_not_keep_another_tenant_waiting(new_project):
     loud, quiet = new_project(), new_project()
     for trace in range(1, 5):
-        loud.send(*(span(number, trace=trace) for number in range(1, 100)))
+        loud.send(*(span(number, trace=trace) for number in range(1, inbox.BATCH_SPANS)))
     quiet.send(span(1))
 
     index_round()

@@ -4,11 +4,14 @@ import base64
 import http.client
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import uuid
 from contextlib import closing, suppress
 from pathlib import Path
+
+import psycopg
 
 from tests.support.client import Answer, Project
 from tests.support.processes import clean_environment, free_port, kill, spawn, wait_for
@@ -81,6 +84,11 @@ class Stack:
         )
         assert done.returncode == 0 or not check, done.stderr
         return done
+
+    def query(self, statement):
+        url = self.env.get("PLAYHEAD_DATABASE_URL")
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.data / "playhead.sqlite3")) as database:
+            return database.execute(statement).fetchall()
 
     def request(self, method, path, body=None, headers=None):
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:

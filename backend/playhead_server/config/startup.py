@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from playhead_server.config.environment import Environment, SetupError, read_environment
+from playhead_server.config.memory import tune_memory
 from playhead_server.crypto.envelope import new_secret
 from playhead_server.db.locks import migration_lock
 
@@ -35,6 +36,7 @@ def start(*, migrate: bool) -> Environment:
         _check_database(environment, migrate)
     except Error as error:
         raise SetupError(f"The database cannot be used: {error}") from None
+    tune_memory()
     return environment
 
 

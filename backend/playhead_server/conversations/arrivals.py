@@ -9,8 +9,7 @@ from playhead_server.conversations import ids
 from playhead_server.conversations.readings import Reading
 from playhead_server.conversations.texts import Text
 from playhead_server.crypto.keyring import Keyring
-from playhead_server.dialects.interpret import read_content
-from playhead_server.dialects.titles import title_of
+from playhead_server.dialects.interpret import read_title
 from playhead_server.dialects.types import Kind
 from playhead_server.storage.blobs import new_chunk
 from playhead_server.storage.models import Chunk
@@ -32,7 +31,7 @@ def prepare_arrival(keyring: Keyring, project_id: UUID, readings: Sequence[Readi
     chunk = new_chunk(keyring, project_id, key, [reading.raw for reading in readings], received_at)
     candidates = {reading.rank(rank): reading for reading in readings if (rank := _title_priority(reading)) is not None}
     for title_rank in sorted(candidates):
-        if title := title_of(read_content(candidates[title_rank].view)):
+        if title := read_title(candidates[title_rank].view):
             return Arrival(key, readings, chunk, title_rank, Text.TITLE.encrypt(keyring, key, title))
     return Arrival(key, readings, chunk, None, None)
 

@@ -15,9 +15,11 @@ from playhead_server.db import bulk
 
 def add_arrivals(keyring: Keyring, project_id: UUID, arrivals: Sequence[Arrival]) -> None:
     """Call it under the project's lock. It makes the same few queries however many arrivals there are."""
-    known = {trace.key: trace for trace in Trace.objects.filter(key__in=[arrival.trace_key for arrival in arrivals])}
+    known = {
+        trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=[sent.trace_key for sent in arrivals]))
+    }
     stored: dict[int, list[Event]] = defaultdict(list)
-    for event in Event.objects.filter(trace_id__in=[trace.id for trace in known.values()]):
+    for event in bulk.load(Event.objects.filter(trace_id__in=[trace.id for trace in known.values()])):
         stored[event.trace_id].append(event)
 
     added: list[tuple[Trace, Arrival]] = []
@@ -48,7 +50,8 @@ def add_arrivals(keyring: Keyring, project_id: UUID, arrivals: Sequence[Arrival]
 
 
 def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
-    return Trace(
+    return bulk.make(
+        Trace,
         key=arrival.trace_key,
         project_id=project_id,
         conversation_id=arrival.trace_key,
@@ -101,8 +104,9 @@ def _outranks(rank: bytes, holder: bytes | memoryview | None) -> bool:
 
 
 def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> None:
-    bulk.upsert([trace for trace, _ in added], unique=["key"])
     new = {trace.key: trace for trace, _ in added if trace._state.adding}
+    bulk.insert(list(new.values()))
+    bulk.upsert([trace for trace, _ in added if trace.key not in new], unique=["key"])
     for key, number in Trace.objects.filter(key__in=new).values_list("key", "id"):
         new[key].id = number
     events = []
@@ -129,13 +133,20 @@ def _record_end_users(keyring: Keyring, added: list[tuple[Trace, Arrival]]) -> N
 
     # End users are shared between projects, which have separate locks. In one order, two writers cannot deadlock.
     end_users = [
-        EndUser(id=key, tenant_id=keyring.tenant_id, encrypted_external_id=Text.END_USER_ID.encrypt(keyring, key, name))
+        bulk.make(
+            EndUser,
+            id=key,
+            tenant_id=keyring.tenant_id,
+            encrypted_external_id=Text.END_USER_ID.encrypt(keyring, key, name),
+        )
         for name, key in sorted(keys.items())
     ]
     bulk.upsert(end_users, unique=["id"], update=[])
     participations = [
-        Participation(trace_id=trace_id, end_user_id=keys[name], first_named_ns=start_ns)
+        bulk.make(Participation, trace_id=trace_id, end_user_id=keys[name], first_named_ns=start_ns)
         for (trace_id, name), start_ns in first_named.items()
         if start_ns < recorded.get((trace_id, keys[name]), start_ns + 1)
     ]
-    bulk.upsert(participations, unique=["trace_id", "end_user_id"])
+    bulk.insert([row for row in participations if (row.trace_id, row.end_user_id) not in recorded])
+    earlier = [row for row in participations if (row.trace_id, row.end_user_id) in recorded]
+    bulk.upsert(earlier, unique=["trace_id", "end_user_id"])

@@ -25,7 +25,10 @@ class Verdict(NamedTuple):
     folded_into: int | None = None
 
 
-@dataclass
+NOTHING = Verdict()
+
+
+@dataclass(slots=True)
 class _Below:
     """What the events under one parent hold."""
 
@@ -35,12 +38,14 @@ class _Below:
 
 
 def count(order: Sequence[Node]) -> dict[int, Verdict]:
-    """A verdict for each span id, given a trace in replay order."""
+    """Verdicts by span id, given a trace in replay order. A span that is left out counts for nothing."""
     verdicts: dict[int, Verdict] = {}
     below: dict[int | None, _Below] = defaultdict(_Below)
     settled: list[list[Node]] = []
     for node in reversed(order):
         event = node.event
+        if event.span_id not in below and event.kind != Kind.LLM_CALL and not _reports_usage(event):
+            continue
         inner = below.pop(event.span_id, None) or _Below()
         calls = _merge_siblings(inner.calls)
         verdicts[event.span_id] = Verdict(usage_counts=_reports_usage(event) and not inner.has_usage)
@@ -97,6 +102,8 @@ def _same_model(one: str, other: str) -> bool:
 
 
 def _judge(reports: list[Node]) -> dict[int, Verdict]:
+    if len(reports) == 1:
+        return {reports[0].event.span_id: Verdict(_reports_usage(reports[0].event), is_call=True)}
     shown = max(reports, key=lambda node: (node.event.has_content, node.depth, node.event.span_id)).event
     counted = max(
         (node for node in reports if _reports_usage(node.event)),

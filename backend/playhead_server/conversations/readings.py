@@ -1,15 +1,15 @@
-"""Pure: what the index takes from one span. An odd name, time or count is cleaned here; the original keeps it."""
+"""What the index takes from one span. An odd name, time or count is cleaned here; the original keeps it."""
 
 import struct
 import zlib
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
 from playhead_server.conversations.ids import span_number
 from playhead_server.conversations.models import Event
+from playhead_server.db import bulk
 from playhead_server.dialects.base import SpanView
 from playhead_server.dialects.coerce import as_name
 from playhead_server.dialects.interpret import Facts, read_facts
@@ -27,8 +27,7 @@ _RANK = struct.Struct(">BQ8s")
 _UNKNOWN_USAGE = Usage()
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     raw: RawSpan
     view: SpanView
     facts: Facts
@@ -55,7 +54,8 @@ class SpanReader:
         span, facts = view.span, read_facts(view)
         start_ns, duration_ns = _times(span, received_ns)
         model, usage = label(facts.model), facts.usage or _UNKNOWN_USAGE
-        event = Event(
+        event = bulk.make(
+            Event,
             project_id=self._project_id,
             span_id=span_number(raw.span_id),
             parent_span_id=span_number(span.parent_span_id) or None,

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, Event, Trace
 from playhead_server.conversations.tree import replay_order
+from playhead_server.db import bulk
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:
             traces.append(trace)
             position += trace.event_count
     events = defaultdict(list)
-    for event in Event.objects.filter(trace_id__in=[trace.id for trace in traces]):
+    for event in bulk.load(Event.objects.filter(trace_id__in=[trace.id for trace in traces])):
         events[event.trace_id].append(event)
     steps = [
         Step(trace, event, parent_id) for trace in traces for event, parent_id, _ in replay_order(events[trace.id])

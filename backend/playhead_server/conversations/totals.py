@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import Count, Max, Min, Sum
 
-from playhead_server.conversations.counting import count
+from playhead_server.conversations.counting import NOTHING, count
 from playhead_server.conversations.models import Conversation, Event, Trace
 from playhead_server.conversations.readings import MAX_DURATION_NS
 from playhead_server.conversations.tree import replay_order
@@ -38,7 +38,7 @@ def settle_trace(trace: Trace, events: Sequence[Event]) -> list[Event]:
         lacks_parent = parent_id is None and event.parent_span_id not in missing
         if lacks_parent:
             missing.add(event.parent_span_id)
-        derived = (*verdicts[event.span_id], lacks_parent)
+        derived = (*verdicts.get(event.span_id, NOTHING), lacks_parent)
         if derived != (event.usage_counts, event.is_call, event.folded_into, event.lacks_parent):
             event.usage_counts, event.is_call, event.folded_into, event.lacks_parent = derived
             changed.append(event)
@@ -76,7 +76,8 @@ def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]
     traces = Trace.objects.filter(conversation_id__in=touched)
     rows = traces.values_list("conversation_id").annotate(*_AGGREGATES.values())
     conversations = [
-        Conversation(
+        bulk.make(
+            Conversation,
             id=key,
             project_id=project_id,
             encrypted_external_id=touched[key],

@@ -3,10 +3,10 @@
 format version (1) | key id (4) | subkey salt (16) | nonce (12) | ciphertext | tag (16)
 """
 
-import hmac
 import os
 import struct
 from dataclasses import dataclass, field
+from hashlib import blake2b
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -59,4 +59,4 @@ def _header(blob: bytes) -> tuple[int, bytes, bytes]:
 
 
 def _cipher(key: Key, salt: bytes) -> AESGCM:
-    return AESGCM(hmac.digest(key.secret, b"playhead blob " + salt, "sha256"))
+    return AESGCM(blake2b(key=key.secret, salt=salt, person=b"playhead blob", digest_size=KEY_BYTES).digest())

@@ -1,8 +1,8 @@
 """One tenant's keys, unwrapped."""
 
-import hmac
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from uuid import UUID
 
 from playhead_server.crypto import envelope
@@ -30,7 +30,7 @@ class Keyring:
 
     def digest(self, purpose: str, value: bytes) -> bytes:
         """A keyed hash: equal values can be found, but not guessed by someone without the key."""
-        return hmac.digest(self.hash_key, purpose.encode() + b"\0" + value, "sha256")
+        return blake2b(purpose.encode() + b"\0" + value, key=self.hash_key, digest_size=32).digest()
 
     def derive_id(self, purpose: str, value: bytes) -> UUID:
         return UUID(bytes=self.digest(purpose, value)[:16])

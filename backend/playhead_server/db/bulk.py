@@ -1,18 +1,58 @@
-"""Write many rows in one statement, several times faster than the ORM's `bulk_create`.
+"""Make, read and write many rows at once, several times faster than the ORM.
 
 Fields must hold their final values: no defaults, expressions or `auto_now` are applied.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import AutoField, DateTimeField, Field, Model, UUIDField
+from django.db.models import AutoField, DateTimeField, Field, Model, QuerySet, UUIDField
+from django.db.models.base import ModelState
 
 from playhead_server.db.locks import is_postgres
 
 Column = Field[Any, Any]
+M = TypeVar("M", bound=Model)
+
+
+def make(model: type[M], /, **columns: Any) -> M:
+    """Like `model(**columns)`, by column name only. The ORM's constructor takes longer than reading the span did."""
+    row = model.__new__(model)
+    row.__dict__ = _defaults(model) | columns
+    row._state = ModelState()
+    return row
+
+
+@cache
+def _defaults(model: type[Model]) -> dict[str, Any]:
+    return {field.attname: field.get_default() for field in model._meta.concrete_fields}
+
+
+def load(rows: QuerySet[M]) -> list[M]:
+    """Like `list(rows)`, for a query with no joins or annotations.
+
+    PostgreSQL answers in binary, where otherwise it would spell each blob out in hex.
+    """
+    model = rows.model
+    names = list(_defaults(model))
+    query = rows.values_list(*names)
+    if is_postgres():
+        try:
+            statement, parameters = query.query.sql_with_params()
+        except EmptyResultSet:
+            return []
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            found = cursor.cursor.execute(statement, parameters, binary=True).fetchall()
+    else:
+        found = query
+    loaded = [make(model, **dict(zip(names, values, strict=True))) for values in found]
+    for row in loaded:
+        row._state.adding = False
+    return loaded
 
 
 def insert(rows: Sequence[Model]) -> None:

@@ -1,7 +1,6 @@
 """What a convention must tell about a span."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
@@ -12,8 +11,7 @@ from playhead_server.otlp.values import Attributes, Origin
 Keys = tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SpanView:
+class SpanView(NamedTuple):
     span: Span
     attributes: Attributes
     origin: Origin
@@ -53,7 +51,13 @@ class Dialect:
         """Parse the payload. This runs when someone looks, not for every span that is indexed."""
         raise NotImplementedError
 
+    def opening(self, view: SpanView, kind: Kind) -> Content:
+        """As much of the content as holds the user's latest words. Override it where less is much quicker to read."""
+        return self.content(view, kind)
+
     def usage(self, view: SpanView) -> Usage | None:
+        if not view.attributes.has_any(self.input_token_keys + self.output_token_keys):
+            return None
         first = view.attributes.first
         input_tokens, output_tokens = as_count(first(*self.input_token_keys)), as_count(first(*self.output_token_keys))
         if input_tokens is None and output_tokens is None:

@@ -22,13 +22,13 @@ def as_name(value: Any) -> str | None:
     """A name or an id. The integer 8150, the double 8150.0 and the text "8150" are the same one."""
     if isinstance(value, str):
         return value if value.strip() else None
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if type(value) not in (int, float):
         return None
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
 def as_number(value: Any) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, int | float | str):
+    if type(value) not in (int, float, str):
         return None
     try:
         number = float(value)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
 from playhead_server.dialects.base import Dialect, SpanView
 from playhead_server.dialects.coerce import as_name, as_number, as_text
 from playhead_server.dialects.registry import DIALECTS
+from playhead_server.dialects.titles import title_of
 from playhead_server.dialects.types import Content, Kind, Usage
 from playhead_server.otlp.values import Attributes
 
@@ -21,8 +22,7 @@ _CONVERSATION_KEYS = sorted(
 _USER_KEYS = list(dict.fromkeys(key for dialect in DIALECTS for key in dialect.user_keys))
 
 
-@dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(NamedTuple):
     """The few fields of a span that are indexed."""
 
     kind: Kind
@@ -45,18 +45,32 @@ class Failure:
 
 def read_facts(view: SpanView) -> Facts:
     kind, speakers = _recognise(view)
-    attributes, resource = view.attributes, view.origin.resource
-    return Facts(
-        kind=kind,
-        failed=_failed(view),
-        conversation_id=as_name(_first(source.first(*_CONVERSATION_KEYS) for source in (attributes, resource))),
-        user_id=as_name(_first(source.first(*_USER_KEYS) for source in (attributes, resource))),
-        model=_first(as_name(attributes.first(*dialect.model_keys)) for dialect in speakers),
-        provider=_first(as_name(attributes.first(*dialect.provider_keys)) for dialect in speakers),
-        usage=_first(dialect.usage(view) for dialect in speakers),
-        cost_usd=_first(as_number(dialect.cost(view)) for dialect in speakers),
-        has_content=any(key in attributes for dialect in speakers for key in dialect.content_keys),
-    )
+    attributes = view.attributes
+    model = provider = usage = cost_usd = None
+    has_content = False
+    for dialect in speakers:
+        if model is None and attributes.has_any(dialect.model_keys):
+            model = as_name(attributes.first(*dialect.model_keys))
+        if provider is None and attributes.has_any(dialect.provider_keys):
+            provider = as_name(attributes.first(*dialect.provider_keys))
+        usage = usage or dialect.usage(view)
+        if cost_usd is None and attributes.has_any(dialect.cost_keys):
+            cost_usd = as_number(dialect.cost(view))
+        has_content = has_content or attributes.has_any(dialect.content_keys)
+    conversation_id, user_id = _identity(view, _CONVERSATION_KEYS), _identity(view, _USER_KEYS)
+    return Facts(kind, _failed(view), conversation_id, user_id, model, provider, usage, cost_usd, has_content)
+
+
+def _identity(view: SpanView, keys: list[str]) -> str | None:
+    for source in (view.attributes, view.origin.resource):
+        if source.has_any(keys) and (name := as_name(source.first(*keys))):
+            return name
+    return None
+
+
+def read_title(view: SpanView) -> str | None:
+    kind, speakers = _recognise(view)
+    return _first(title_of(dialect.opening(view, kind)) for dialect in speakers)
 
 
 def read_content(view: SpanView) -> Content:
@@ -90,7 +104,7 @@ def _failed(view: SpanView) -> bool:
     if code != Status.STATUS_CODE_UNSET:
         # An explicit OK after an exception event means that the exception was handled.
         return code == Status.STATUS_CODE_ERROR
-    return bool(view.attributes.first("error.type")) or any(event.name == "exception" for event in view.span.events)
+    return bool(view.attributes.first("error.type")) or "exception" in [event.name for event in view.span.events]
 
 
 def _first(answers: Iterable[T | None]) -> T | None:

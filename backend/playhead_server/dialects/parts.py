@@ -12,7 +12,10 @@ Block = dict[str, Any]
 
 
 def first_of(block: Block, *keys: str) -> Any:
-    return next((block[key] for key in keys if block.get(key) is not None), None)
+    for key in keys:
+        if (value := block.get(key)) is not None:
+            return value
+    return None
 
 
 def text_part(text: Any, part_type: str = "text") -> Part:

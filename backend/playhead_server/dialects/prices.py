@@ -20,7 +20,10 @@ class _Rate(NamedTuple):
     tiers: tuple[tuple[int, float], ...]
 
     def at(self, input_tokens: int) -> float:
-        return next((rate for start, rate in reversed(self.tiers) if input_tokens > start), self.base)
+        for start, rate in reversed(self.tiers):
+            if input_tokens > start:
+                return rate
+        return self.base
 
 
 class _Rates(NamedTuple):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 
 class Kind(StrEnum):
@@ -37,8 +37,7 @@ class Document(TypedDict):
     metadata: Any
 
 
-@dataclass(frozen=True, slots=True)
-class Usage:
+class Usage(NamedTuple):
     """Tokens as reported. None is unknown, which is not zero. `input` includes cache reads and writes."""
 
     input: int | None = None

@@ -15,17 +15,20 @@ from playhead_server.conversations.assembly import add_arrivals
 from playhead_server.conversations.readings import SpanReader
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
 from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import claiming, project_lock, unclaimed
-from playhead_server.ingest.inbox import BATCH_BYTES, BATCH_SPANS
+from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
 from playhead_server.otlp.spans import RawSpan
 from playhead_server.storage.blobs import open_batch
+from playhead_server.storage.segments import SEGMENT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Tenant
 
-_MOST_BATCHES = 64
+_MOST_BATCHES = 256
+_MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
 
 
 class _Received(NamedTuple):
@@ -53,16 +56,22 @@ def index_round() -> bool:
 
 
 def _claim(tenant_id: UUID) -> list[Batch]:
-    """The tenant's oldest batch and, if it is small, more small ones of the same project."""
-    waiting = unclaimed(Batch.objects.filter(tenant_id=tenant_id).order_by("id"))
-    first = waiting.first()
-    if first is None:
+    """The tenant's oldest batch, and as many of the same project's next ones as a transaction should hold.
+
+    A trace's spans are spread over requests, so under a backlog it is cheaper to index several together.
+    """
+    waiting = Batch.objects.filter(tenant_id=tenant_id).order_by("id")
+    if not (batches := bulk.load(unclaimed(waiting)[:1])):
         return []
-    most_bytes, most_spans = BATCH_BYTES // _MOST_BATCHES, BATCH_SPANS // _MOST_BATCHES
-    if first.weight > most_bytes or first.span_count > most_spans:
-        return [first]
-    small = waiting.filter(project_id=first.project_id, weight__lte=most_bytes, span_count__lte=most_spans)
-    return [first, *small.filter(id__gt=first.id)[: _MOST_BATCHES - 1]]
+    [first] = batches
+    later = waiting.filter(project_id=first.project_id, id__gt=first.id).values_list("id", "weight", "span_count")
+    wanted, weight, spans = [], first.weight, first.span_count
+    for batch_id, more_weight, more_spans in later[:_MOST_BATCHES]:
+        weight, spans = weight + more_weight, spans + more_spans
+        if weight > _MOST_BYTES or spans > BATCH_SPANS:
+            break
+        wanted.append(batch_id)
+    return batches + bulk.load(unclaimed(waiting.filter(id__in=wanted)))
 
 
 def _index(keyring: Keyring, batches: list[Batch]) -> None:

@@ -1,6 +1,7 @@
 """Keep what a bug of ours cannot index, so that it holds nothing up and can be tried again after a fix."""
 
 import logging
+import time
 import traceback
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,8 @@ from playhead_server.storage.blobs import encrypt_batch
 from playhead_server.tenancy.models import Project
 
 logger = logging.getLogger(__name__)
+_QUIET_SECONDS = 60
+_quiet_until: dict[str, float] = {}
 _CARRIED = ("project_id", "blob_id", "span_count", "weight", "received_at", "blob")
 
 
@@ -43,7 +46,10 @@ def _hold(held: Quarantined, error: Exception) -> None:
     place = traceback.extract_tb(error.__traceback__)[-1]
     held.reason = f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno})"
     bulk.upsert([held], unique=["id"], update=["reason"])
-    logger.error("Quarantined %d spans of project %s", held.span_count, held.project_id, exc_info=error)
+    # One bug can meet every span that arrives.
+    if time.monotonic() >= _quiet_until.get(held.reason, 0):
+        _quiet_until[held.reason] = time.monotonic() + _QUIET_SECONDS
+        logger.error("Quarantining spans of project %s", held.project_id, exc_info=error)
 
 
 def retry_quarantined(project: Project) -> int:

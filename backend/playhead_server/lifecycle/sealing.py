@@ -14,6 +14,7 @@ from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, Trace
 from playhead_server.conversations.totals import refresh_conversations
 from playhead_server.crypto.envelope import Unreadable
+from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
 from playhead_server.lifecycle.seal_plans import plan_segments
 from playhead_server.storage.models import Chunk, Segment
@@ -54,8 +55,10 @@ def _seal(project: Project, conversation_ids: list[UUID]) -> set[UUID]:
     """Seal as much of these as one transaction should hold. Returns those with a blob that does not open."""
     keyring = keyring_of(project.tenant_id)
     plans = plan_segments(conversation_ids)
-    chunks = Chunk.objects.in_bulk([chunk_id for plan in plans for chunk_id in plan.chunk_ids])
-    segments = Segment.objects.in_bulk([plan.absorbed_id for plan in plans if plan.absorbed_id])
+    chunk_ids = [chunk_id for plan in plans for chunk_id in plan.chunk_ids]
+    chunks = {chunk.id: chunk for chunk in bulk.load(Chunk.objects.filter(id__in=chunk_ids))}
+    absorbed_ids = [plan.absorbed_id for plan in plans if plan.absorbed_id]
+    segments = {segment.id: segment for segment in bulk.load(Segment.objects.filter(id__in=absorbed_ids))}
     key_of = partial(ids.trace_key, keyring, project.id)
 
     replacements, damaged = [], set()

@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -33,28 +33,32 @@ def plain(value: AnyValue) -> Any:
 class Attributes(Mapping[str, Any]):
     """Decodes a value only when asked for it: indexing reads a few short ones, and skips the prompts."""
 
-    __slots__ = ("_pairs",)
+    __slots__ = ("_pairs", "_positions")
 
-    def __init__(self, pairs: Iterable[KeyValue]) -> None:
-        self._pairs = {pair.key: pair for pair in pairs}
+    def __init__(self, pairs: Sequence[KeyValue]) -> None:
+        self._pairs = pairs
+        # Positions, because protobuf slows down with every message object that is kept alive.
+        self._positions = {pair.key: position for position, pair in enumerate(pairs)}
 
     def __getitem__(self, key: str) -> Any:
-        return plain(self._pairs[key].value)
+        return plain(self._pairs[self._positions[key]].value)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._pairs
+        return key in self._positions
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._pairs)
+        return iter(self._positions)
 
     def __len__(self) -> int:
-        return len(self._pairs)
+        return len(self._positions)
+
+    def has_any(self, keys: Iterable[str]) -> bool:
+        return not self._positions.keys().isdisjoint(keys)
 
     def first(self, *keys: str) -> Any:
         """The value of the first of `keys` that has one, else None. Aliases are never added together."""
-        pairs = self._pairs
         for key in keys:
-            if key in pairs and (value := plain(pairs[key].value)) is not None and value != "":
+            if key in self._positions and (value := self[key]) is not None and value != "":
                 return value
         return None
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from playhead_server.crypto import envelope
 from playhead_server.crypto.envelope import Key
 from playhead_server.crypto.keyring import Keyring, blob_context
+from playhead_server.db import bulk
 from playhead_server.otlp.spans import RawSpan
 from playhead_server.storage import packs
 from playhead_server.storage.models import Chunk, Segment
@@ -28,7 +29,8 @@ def new_chunk(
     keyring: Keyring, project_id: UUID, trace_key: UUID, spans: Sequence[RawSpan], received_at: datetime
 ) -> Chunk:
     chunk_id = uuid4()
-    return Chunk(
+    return bulk.make(
+        Chunk,
         id=chunk_id,
         project_id=project_id,
         trace_key=trace_key,

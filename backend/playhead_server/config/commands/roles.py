@@ -45,7 +45,10 @@ def serve(host: str, port: int, grpc_port: int, demo: bool) -> None:
 def worker(concurrency: int) -> None:
     """Run background jobs as Redis asks for them."""
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    _celery().start(["--quiet", "worker", f"--concurrency={concurrency}", *quiet])
+    app = _celery()
+    import genai_prices.data  # noqa: F401 - loaded once, and shared by the processes that are forked
+
+    app.start(["--quiet", "worker", f"--concurrency={concurrency}", *quiet])
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """OpenInference, which flattens lists into numbered attributes."""
 
+import itertools
 from typing import Any
 
 from playhead_server.dialects.base import Dialect, SpanView
@@ -54,6 +55,16 @@ class OpenInference(Dialect):
                 query = view.attributes.first("reranker.query") if sent is None else sent
                 return Content(query, received, documents=_documents(view) or read_documents(received))
         return Content(sent, received)
+
+    def opening(self, view: SpanView, kind: Kind) -> Content:
+        attributes, latest = view.attributes, None
+        for index in itertools.count():
+            if (role := attributes.first(f"llm.input_messages.{index}.message.role")) is None:
+                break
+            if role == "user":
+                latest = index
+        text = attributes.first(f"llm.input_messages.{latest}.message.content")
+        return Content(input=text) if isinstance(text, str) else self.content(view, kind)
 
 
 def _value(view: SpanView, side: str) -> Any:

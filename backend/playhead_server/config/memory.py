@@ -1,0 +1,22 @@
+"""Fit the allocators to a process that passes megabytes through many threads."""
+
+import ctypes
+import gc
+import platform
+
+_MIB = 1024 * 1024
+# From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+
+
+def tune_memory() -> None:
+    # Indexing makes many short-lived objects and few cycles. At the default pace, collecting takes a fifth of its time.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    if platform.libc_ver()[0] != "glibc":
+        return
+    # By default each thread keeps a heap of its own, and each large buffer is fetched from the kernel page by page.
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(_M_ARENA_MAX, 1)
+    mallopt(_M_MMAP_THRESHOLD, 32 * _MIB)
+    mallopt(_M_TRIM_THRESHOLD, 64 * _MIB)
