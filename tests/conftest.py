@@ -50,3 +50,11 @@ def stack(backend, tmp_path):
     """Not started, and the test's own."""
     with Stack(tmp_path, backend) as own:
         yield own
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing is skipped in CI. {report.longrepr[-1]}"
+    return report

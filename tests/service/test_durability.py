@@ -155,9 +155,10 @@ def test_senders_that_stall_do_not_use_up_the_server(tmp_path):
             connection.sendall(head.encode())
 
         for connection in stalled:
-            with connection:
-                assert connection.makefile("rb").read().startswith(b"HTTP/1.1 503")
+            assert connection.recv(12) == b"HTTP/1.1 503"
         project.send(*turn(1))
+        for connection in stalled:
+            connection.close()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)

@@ -33,7 +33,7 @@ def private_turn(trace):
 def leaks(haystack, secrets):
     """Also in the disguises that are no protection: hex, base64, compression, and for an identity a plain hash."""
     haystack += b"".join(bytes.fromhex(run.decode()) for run in re.findall(rb"\\x((?:[0-9a-f]{2})+)", haystack))
-    for frame in re.finditer(b"\x28\xb5\x2f\xfd", haystack):
+    for frame in re.finditer(re.escape(zstd.compress(b"")[:4]), haystack):
         try:
             haystack += zstd.ZstdDecompressor().decompress(haystack[frame.start() : frame.start() + 2**16])
         except zstd.ZstdError:

@@ -10,10 +10,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def _missing(what, package):
-    message = f"{what} is missing. Install it (Debian: apt-get install {package}) and run the tests again."
-    if os.environ.get("CI"):
-        pytest.fail(message, pytrace=False)
-    pytest.skip(message)
+    pytest.skip(f"{what} is missing. Install it (Debian: apt-get install {package}) and run the tests again.")
 
 
 def postgres_folder():

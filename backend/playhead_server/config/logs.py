@@ -28,3 +28,12 @@ class DiscreetFormatter(logging.Formatter):
 def _describe(error: BaseException) -> str:
     message = f": {error}" if isinstance(error, _QUOTABLE) else ""
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__qualname__ + message
+
+
+class CrashesOnly(logging.Filter):
+    """Django logs every refusal with its address, where people paste ids. Keep only crashes, and name their route."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        match = getattr(getattr(record, "request", None), "resolver_match", None)
+        record.msg, record.args = "A request to %s failed", (match.route if match else "an unknown route",)
+        return bool(record.exc_info) and record.levelno >= logging.ERROR

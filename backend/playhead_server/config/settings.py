@@ -113,13 +113,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"discreet": {"()": "playhead_server.config.logs.DiscreetFormatter"}},
+    "filters": {"crashes_only": {"()": "playhead_server.config.logs.CrashesOnly"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "playhead_server": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        # Its warnings quote the addresses of refused requests, where people paste ids.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"filters": ["crashes_only"]},
         "django.security": {"level": "CRITICAL"},
     },
 }

@@ -1,7 +1,6 @@
 """The root key, which encrypts nothing but other keys."""
 
 import base64
-import binascii
 import hmac
 
 from playhead_server.crypto.envelope import KEY_BYTES, Key
@@ -11,7 +10,7 @@ def parse_root_key(text: str) -> Key:
     """Raises ValueError unless `text` is 32 bytes in base64, of either alphabet."""
     try:
         secret = base64.b64decode(text.strip().rstrip("=") + "=", altchars=b"-_", validate=True)
-    except binascii.Error:
+    except ValueError:
         secret = b""
     if len(secret) != KEY_BYTES:
         raise ValueError("must be 32 bytes in base64, as `openssl rand -base64 32` prints")

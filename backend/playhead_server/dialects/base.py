@@ -1,5 +1,6 @@
 """What a convention must tell about a span."""
 
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
@@ -43,8 +44,13 @@ class Dialect:
     content_keys: ClassVar[Keys] = ()
     """Any of these shows that the span carries a payload, without the cost of reading it."""
 
+    @cached_property
+    def telltale_keys(self) -> Keys:
+        """A span with any of these is read in this convention, even if another one gives its kind."""
+        return self.content_keys + self.input_token_keys + self.output_token_keys
+
     def kind(self, view: SpanView) -> Kind | None:
-        """The span's kind, or None if it is not written in this convention."""
+        """The span's kind, or None if this convention does not give one."""
         raise NotImplementedError
 
     def content(self, view: SpanView, kind: Kind) -> Content:

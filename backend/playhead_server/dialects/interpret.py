@@ -95,8 +95,13 @@ def read_failure(view: SpanView) -> Failure | None:
 
 
 def _recognise(view: SpanView) -> tuple[Kind, list[Dialect]]:
-    claims = [(dialect, kind) for dialect in DIALECTS if (kind := dialect.kind(view)) is not None]
-    return (claims[0][1] if claims else Kind.SPAN), [dialect for dialect, _ in claims]
+    kind, speakers = None, []
+    for dialect in DIALECTS:
+        claimed = dialect.kind(view)
+        if claimed is not None or view.attributes.has_any(dialect.telltale_keys):
+            kind = kind or claimed
+            speakers.append(dialect)
+    return kind or Kind.SPAN, speakers
 
 
 def _failed(view: SpanView) -> bool:

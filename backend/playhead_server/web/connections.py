@@ -17,32 +17,40 @@ class _PatientInput:
     """granian waits for a body for ever, so each peer that vanished while sending would cost a request thread."""
 
     def __init__(self, stream: InputStream, length: int | None) -> None:
-        self._stream, self._left = stream, length
-        self.stalled = self.ended = False
+        self._stream: InputStream | None = stream
+        self._left = length
+        self.is_complete = False
 
-    def read(self, size: int, patience: float | None = None) -> bytes:
-        if self.ended:
+    def read(self, size: int, patience: float = STALL_SECONDS) -> bytes:
+        # The stream holds megabytes of buffer, and this object lives on in the request's reference cycles.
+        stream, self._stream = self._stream, None
+        if stream is None:
             return b""
         result: Future[bytes] = Future()
-        threading.Thread(target=self._read_into, args=(result, size), daemon=True).start()
-        try:
-            piece = result.result(STALL_SECONDS if patience is None else patience)
-        except TimeoutError:
-            self.stalled = self.ended = True
-            raise
+        threading.Thread(target=_read_into, args=(result, stream, size), daemon=True).start()
+        piece = result.result(patience)
         if self._left is not None:
             self._left -= len(piece)
-        self.ended = not piece or self._left == 0
+        self.is_complete = not piece or self._left == 0
+        self._stream = None if self.is_complete else stream
         return piece
 
     # Only multipart forms are read by the line, and no route takes them.
     readline = read
 
-    def _read_into(self, result: Future[bytes], size: int) -> None:
-        try:
-            result.set_result(self._stream.read(size))
-        except Exception as error:
-            result.set_exception(OSError(f"the body could not be read ({type(error).__name__})"))
+    def drain(self) -> None:
+        deadline = time.monotonic() + _LINGER_SECONDS
+        with suppress(OSError):
+            while (left := deadline - time.monotonic()) > 0 and self.read(_PIECE_BYTES, patience=left):
+                pass
+        self._stream = None
+
+
+def _read_into(result: Future[bytes], stream: InputStream, size: int) -> None:
+    try:
+        result.set_result(stream.read(size))
+    except Exception as error:
+        result.set_exception(OSError(f"the body could not be read ({type(error).__name__})"))
 
 
 def mind_senders(application: WSGIApplication) -> WSGIApplication:
@@ -53,12 +61,11 @@ def mind_senders(application: WSGIApplication) -> WSGIApplication:
         body = environ["wsgi.input"] = _PatientInput(environ["wsgi.input"], length or None)
 
         def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
-            # Closing the connection is also what ends a read that stalled.
-            closing = [("Connection", "close")] if body.stalled or not body.ended else []
+            closing = [] if body.is_complete else [("Connection", "close")]
             return start_response(status, headers + closing, exc_info)
 
         response = application(environ, start)
-        return response if body.ended else _then_drain(response, body)
+        return response if body.is_complete else _then_drain(response, body)
 
     return middleware
 
@@ -70,7 +77,4 @@ def _then_drain(response: Iterable[bytes], body: _PatientInput) -> Iterator[byte
     finally:
         if hasattr(response, "close"):
             response.close()
-        deadline = time.monotonic() + _LINGER_SECONDS
-        with suppress(OSError):
-            while (left := deadline - time.monotonic()) > 0 and body.read(_PIECE_BYTES, patience=left):
-                pass
+        body.drain()

@@ -36,7 +36,7 @@ class OpenInference(Dialect):
     def kind(self, view: SpanView) -> Kind | None:
         if name := as_name(view.attributes.first("openinference.span.kind")):
             return _KINDS.get(name.upper(), Kind.SPAN)
-        return Kind.SPAN if "input.value" in view.attributes or "output.value" in view.attributes else None
+        return None
 
     def content(self, view: SpanView, kind: Kind) -> Content:
         sent, received = _value(view, "input"), _value(view, "output")

@@ -1,0 +1,62 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTHON_READY := .venv/installed
+NODE_READY := frontend/node_modules/.package-lock.json
+WEB_APP := backend/playhead_server/web/built/index.html
+DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-admin
+
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+export npm_config_update_notifier := false
+
+.PHONY: run test lint bench api-client pins
+
+# Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
+run: $(PYTHON_READY) $(WEB_APP)
+	$(BIN)/playhead serve --demo $(ARGS)
+
+test: lint $(WEB_APP)
+	$(BIN)/python -m tests.support.install
+	npm --prefix frontend test
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev $(NODE_READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm --prefix frontend run lint
+	npm --prefix frontend run typecheck
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.support.install
+	$(BIN)/python -m bench.ingest $(ARGS)
+
+# After a change to the API.
+api-client: $(PYTHON_READY) $(NODE_READY)
+	$(DJANGO) spectacular --format openapi-json --fail-on-warn --file frontend/src/api/openapi.json
+	npm --prefix frontend run generate
+
+# After a change to the dependencies.
+pins: .venv/installed-dev
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --no-header --no-annotate -q -o constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo "Playhead needs Python 3.11 or newer. Name one with: make PYTHON=python3.12 ..."; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+$(PYTHON_READY): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[server]'
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[server,dev]'
+	@touch $@ $(PYTHON_READY)
+
+$(NODE_READY): frontend/package.json frontend/package-lock.json
+	@command -v npm >/dev/null || { echo "The web app needs Node.js 20 or newer, with npm."; exit 1; }
+	npm --prefix frontend ci --include=dev --no-audit --no-fund
+	@touch $@
+
+$(WEB_APP): $(NODE_READY) $(wildcard frontend/*.*) $(shell find frontend/src)
+	npm --prefix frontend run build

@@ -1,0 +1,37 @@
+"""Install the programs that tests start, where that needs no password. Otherwise say what to install."""
+
+import os
+import shutil
+import subprocess
+
+from tests.support.programs import chromium_program, postgres_folder, redis_program
+
+DEBIAN_PACKAGES = {"postgresql": postgres_folder, "redis-server": redis_program, "chromium": chromium_program}
+
+
+def missing_packages():
+    return [package for package, find in DEBIAN_PACKAGES.items() if not find()]
+
+
+def apt_get():
+    if not shutil.which("apt-get"):
+        return None
+    command = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    if os.geteuid() == 0:
+        return command
+    may_sudo = shutil.which("sudo") and subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode == 0
+    return ["sudo", "-n", *command] if may_sudo else None
+
+
+def main():
+    if (packages := missing_packages()) and (apt := apt_get()):
+        print(f"Installing {', '.join(packages)} for the tests...", flush=True)
+        subprocess.run([*apt, "update"], check=False)
+        for package in packages:
+            subprocess.run([*apt, "install", "-y", "--no-install-recommends", package], stdout=subprocess.DEVNULL)
+    if packages := missing_packages():
+        print(f"Could not install {', '.join(packages)}. The tests that need them are skipped, or in CI fail.")
+
+
+if __name__ == "__main__":
+    main()
