@@ -2,7 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState
 import { recall, remember } from "./preferences";
 import styles from "./SplitPane.module.css";
 
-const PERCENT = { least: 20, usual: 34, most: 70, byKey: 2 };
+const PERCENT = { least: 20, usual: 32, most: 70, byKey: 2 };
 
 function bounded(percent: number): number {
   return Math.min(PERCENT.most, Math.max(PERCENT.least, percent));

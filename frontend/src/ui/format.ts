@@ -6,6 +6,7 @@ const LOCALE = "en-US";
 const whole = new Intl.NumberFormat(LOCALE);
 const compact = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
 const dollars = new Intl.NumberFormat(LOCALE, { style: "currency", currency: "USD" });
+const tinyDollars = new Intl.NumberFormat(LOCALE, { style: "currency", currency: "USD", maximumSignificantDigits: 1 });
 
 const DAY = { month: "short", day: "numeric" } as const;
 const MINUTE = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
@@ -49,7 +50,7 @@ export function formatDuration(ms: number | null): string {
 export function formatCost(usd: number | null): string {
   if (usd === null) return UNKNOWN;
   if (usd === 0 || usd >= 1) return dollars.format(usd);
-  return usd < 0.0001 ? "<$0.0001" : `$${usd.toFixed(4)}`;
+  return usd < 0.0001 ? tinyDollars.format(usd) : `$${usd.toFixed(4)}`;
 }
 
 export const formatClock = (time: string) => clock.format(new Date(time));

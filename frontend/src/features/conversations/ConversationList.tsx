@@ -50,7 +50,7 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
         <ConversationTable project={project} conversations={conversations} />
         <footer className={styles.end}>
           {shown.hasNextPage ? (
-            <LoadMore key={shown.data?.pages.length} error={shown.error} load={shown.fetchNextPage} />
+            <LoadMore isLoading={shown.isFetching} error={shown.error} load={shown.fetchNextPage} />
           ) : (
             plural(conversations.length, isFiltered ? "matching conversation" : "conversation")
           )}

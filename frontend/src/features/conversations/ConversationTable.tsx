@@ -73,12 +73,13 @@ interface RowProps {
 const Row = memo(function Row({ conversation, showsIdentities, listAddress, now }: RowProps) {
   const { id, project_id, user_id, user_ids, external_id, end_time } = conversation;
   const link = { to: paths.replay(project_id, id), state: { listAddress } };
+  const isUntitled = showsIdentities && !conversation.title;
   const explained = { ...link, tabIndex: -1, className: styles.explained };
   return (
     <tr>
       <th scope="row">
         <div className={styles.opening}>
-          <Link {...link} className="one-line" dir="auto">
+          <Link {...link} className={isUntitled ? "one-line faint" : "one-line"} dir="auto">
             {titleOf(conversation)}
           </Link>
           <ErrorsBadge count={conversation.error_count} />

@@ -28,7 +28,8 @@ export function LoginPage({ expired }: { expired: boolean }) {
       <form className={styles.form} method="post" onSubmit={submit}>
         {search.get("link") === "expired" && (
           <Notice tone="warning">
-            That login link has expired or was already used. The command below prints a new one.
+            That login link has expired or was already used. The command below prints a new one. For the link that the
+            server printed at its start, the address is <code>owner@localhost</code>.
           </Notice>
         )}
         {expired && <Notice tone="info">Your session has ended. Log in to carry on where you were.</Notice>}

@@ -16,7 +16,7 @@ export function FailureSection({ failure }: { failure: Failure | null }) {
         {stacktrace && (
           <details className={styles.stack}>
             <summary>Stack trace</summary>
-            <Text code>{stacktrace}</Text>
+            <Text as="code">{stacktrace}</Text>
           </details>
         )}
       </Card>

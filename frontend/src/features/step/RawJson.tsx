@@ -19,7 +19,7 @@ function JsonSection({ title, json }: { title: string; json: string }) {
     <Section title={title} copies={json}>
       <Card>
         <Clamp tall>
-          <Text code>{json}</Text>
+          <Text as="json">{json}</Text>
         </Clamp>
       </Card>
     </Section>

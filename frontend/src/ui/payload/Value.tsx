@@ -20,7 +20,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
       </code>
     );
   }
-  if (depth >= MOST.depth || entries.length > MOST.entries) return <Text code>{formatJson(value)}</Text>;
+  if (depth >= MOST.depth || entries.length > MOST.entries) return <Text as="json">{formatJson(value)}</Text>;
   return (
     <dl className={Array.isArray(value) ? styles.items : styles.fields}>
       {(isClamped ? entries.slice(0, ENOUGH_TO_FILL_A_CLAMP) : entries).map(([name, item]) => (

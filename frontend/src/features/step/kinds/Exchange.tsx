@@ -19,7 +19,8 @@ export function Exchange({ detail }: { detail: EventDetail }) {
         <ValueSection title="Input" value={input} ifAbsent={ifAbsent} />
       )}
       {output_messages?.length ? (
-        <OutputMessages messages={output_messages} />
+        // An error is shown above the input, and matters more.
+        <OutputMessages messages={output_messages} startsInView={detail.status === "ok"} />
       ) : (
         <ValueSection title="Output" value={output} ifAbsent={NOT_RECORDED} tall />
       )}

@@ -5,6 +5,7 @@ import { Clamp } from "../../../ui/payload/Clamp";
 import { asText, isFields, without } from "../../../ui/payload/json";
 import { Value } from "../../../ui/payload/Value";
 import { Absent, Card, Section, ValueSection } from "../Section";
+import { Details } from "./Details";
 import { Exchange } from "./Exchange";
 import styles from "./kinds.module.css";
 import { QuerySection } from "./QuerySection";
@@ -36,11 +37,7 @@ function MemoryCard({ memory }: { memory: unknown }) {
       <MemoryKey name={fields.key} />
       <Clamp>
         <Value value={fields.content} />
-        {details && (
-          <div className={styles.details}>
-            <Value value={details} />
-          </div>
-        )}
+        <Details value={details} />
       </Clamp>
     </Card>
   );

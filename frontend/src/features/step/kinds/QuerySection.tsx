@@ -1,10 +1,9 @@
 import { Clamp } from "../../../ui/payload/Clamp";
 import { isFields, without } from "../../../ui/payload/json";
 import { Text } from "../../../ui/payload/Text";
-import { Value } from "../../../ui/payload/Value";
 import { Card, Section, ValueSection } from "../Section";
+import { Details } from "./Details";
 import { NOT_RECORDED } from "./Exchange";
-import styles from "./kinds.module.css";
 
 /** What a retrieval or a memory read looked for, above its filters and other settings. */
 export function QuerySection({ input }: { input: unknown }) {
@@ -17,11 +16,7 @@ export function QuerySection({ input }: { input: unknown }) {
       <Card>
         <Clamp>
           <Text>{input.query}</Text>
-          {settings && (
-            <div className={styles.details}>
-              <Value value={settings} />
-            </div>
-          )}
+          <Details value={settings} />
         </Clamp>
       </Card>
     </Section>

@@ -3,8 +3,8 @@ import { formatCount } from "../../../ui/format";
 import { Clamp } from "../../../ui/payload/Clamp";
 import { isFields, without } from "../../../ui/payload/json";
 import { Text } from "../../../ui/payload/Text";
-import { Value } from "../../../ui/payload/Value";
 import { Absent, Card, Section, ValueSection } from "../Section";
+import { Details } from "./Details";
 import { Exchange } from "./Exchange";
 import styles from "./kinds.module.css";
 import { QuerySection } from "./QuerySection";
@@ -44,11 +44,7 @@ function DocumentCard({ document, rank }: { document: RetrievedDocument; rank: n
       </div>
       <Clamp>
         {content === null ? <p className="faint">Its text was not recorded.</p> : <Text>{content}</Text>}
-        {metadata !== null && (
-          <div className={styles.details}>
-            <Value value={metadata} />
-          </div>
-        )}
+        <Details value={metadata} />
       </Clamp>
     </Card>
   );

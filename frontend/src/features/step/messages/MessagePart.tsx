@@ -36,7 +36,7 @@ export function MessagePart({ part, toolNames }: { part: Part; toolNames: Map<un
     case "uri":
       return (
         <Inset Icon={Link2Off} label={`Remote ${asText(part.modality ?? "file")}, not fetched`}>
-          <Text code>{asText(part.uri)}</Text>
+          <Text as="code">{asText(part.uri)}</Text>
         </Inset>
       );
     default:

@@ -6,6 +6,7 @@ import { Section } from "../Section";
 import { MessageRow } from "./MessageRow";
 import styles from "./messages.module.css";
 import { layOutPrompt, toolNames } from "./prompt";
+import { useStartInView } from "./useStartInView";
 
 export function InputMessages({ messages }: { messages: Message[] }) {
   const { open, tucked } = useMemo(() => layOutPrompt(messages), [messages]);
@@ -43,11 +44,12 @@ export function InputMessages({ messages }: { messages: Message[] }) {
   );
 }
 
-export function OutputMessages({ messages }: { messages: Message[] }) {
+export function OutputMessages({ messages, startsInView }: { messages: Message[]; startsInView: boolean }) {
   const names = toolNames(messages);
+  const list = useStartInView<HTMLOListElement>(startsInView);
   return (
     <Section title="Output" copies={messages}>
-      <ol className={`${styles.messages} ${styles.output}`}>
+      <ol ref={list} className={`${styles.messages} ${styles.output}`}>
         {messages.map((message, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes
           <MessageRow key={at} message={message} toolNames={names} starts="clamped" tall />

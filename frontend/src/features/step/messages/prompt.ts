@@ -5,7 +5,7 @@ const LINE_LENGTH = 100;
 /** What a message's role and margins take, in lines. */
 const MESSAGE_OVERHEAD = 2;
 const MEDIA_LINES = 12;
-const OPEN_LINES = 18;
+const OPEN_LINES = 14;
 const RECENT_MESSAGES = 4;
 
 export interface PromptLayout {

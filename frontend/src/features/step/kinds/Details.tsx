@@ -1,0 +1,23 @@
+import { isFields } from "../../../ui/payload/json";
+import { Value } from "../../../ui/payload/Value";
+import styles from "./kinds.module.css";
+
+/** Lesser fields at the foot of a card, run together on as few lines as they need. */
+export function Details({ value }: { value: unknown }) {
+  if (value === null) return null;
+  const fields = isFields(value) ? Object.entries(value) : [["metadata", value] as const];
+  return (
+    <dl className={styles.details}>
+      {fields.map(([name, item]) => (
+        <div key={name}>
+          <dt>
+            <code>{name}</code>
+          </dt>
+          <dd>
+            <Value value={item} depth={1} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
