@@ -1,0 +1,94 @@
+from functools import cache
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from playhead_server.web.bundle import INDEX
+from tests.browser.guard import Guard
+from tests.browser.screens import add_member, submit_login
+from tests.support.processes import wait_for
+from tests.support.programs import need_chromium
+from tests.support.stack import Stack
+
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    program = need_chromium()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """One `serve --demo` for all these tests."""
+    assert INDEX.exists(), "The web app is not built. Run `npm ci && npm run build` in frontend/."
+    with Stack(tmp_path_factory.mktemp("site")) as stack:
+        stack.start("--demo")
+        wait_for(lambda: "/login/link/" in stack.log.read_text(), "the demo data and the login link")
+        yield stack
+
+
+@pytest.fixture(scope="package")
+def project(site):
+    """Shared, so each test sends traces and conversations that no other test does."""
+    return site.project()
+
+
+@pytest.fixture(scope="package")
+def cookies_of(chromium, site):
+    """Logs each member in once, since logins are slow on purpose and throttled."""
+
+    @cache
+    def log_in(email):
+        with chromium.new_context(base_url=site.url) as context:
+            page = context.new_page()
+            page.goto("/login")
+            submit_login(page, email)
+            expect(page.get_by_role("button", name="Account and theme")).to_be_visible()
+            return context.cookies()
+
+    return log_in
+
+
+@pytest.fixture
+def page(chromium, site):
+    """Nobody is logged in. The test fails if the page breaks the CSP, throws, or calls another origin."""
+    with chromium.new_context(base_url=site.url, viewport={"width": 1366, "height": 768}, timezone_id="UTC") as context:
+        guard = Guard(context, site.url)
+        yield context.new_page()
+    assert guard.offences == []
+
+
+@pytest.fixture
+def owner(page, project, cookies_of):
+    """The page, logged in as the owner of `project`."""
+    page.context.add_cookies(cookies_of(project.email))
+    return page
+
+
+@pytest.fixture
+def demo(page, cookies_of, demo_reader):
+    """The page, at the demo's conversations."""
+    page.context.add_cookies(cookies_of(demo_reader))
+    page.goto("/")
+    expect(page.get_by_role("table")).to_be_visible()
+    return page
+
+
+@pytest.fixture(scope="package")
+def demo_reader(site):
+    return add_member(site, "local", "viewer")

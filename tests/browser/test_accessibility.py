@@ -1,0 +1,71 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screens import button, heading, open_tab, rows, section, steps
+from tests.support.programs import ROOT
+
+AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
+_SERIOUS_FINDINGS = """async () => {
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}"""
+
+
+def serious_findings(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    return page.evaluate(_SERIOUS_FINDINGS)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(demo, scheme):
+    demo.emulate_media(color_scheme=scheme)
+    button(demo, "Errors only").click()
+    expect(demo.get_by_text("matching conversations")).to_be_visible()
+    button(demo, "Kind").click()
+    assert serious_findings(demo) == []
+
+    button(demo, "Tool call").click()
+    rows(demo).first.click()
+    button(demo, "Next error").click()
+    expect(section(demo, "Error")).to_be_visible()
+    assert serious_findings(demo) == []
+
+    steps(demo, "Model call").last.click()
+    expect(section(demo, "Output")).to_be_visible()
+    assert serious_findings(demo) == []
+
+    open_tab(demo, "Attributes")
+    button(demo, "Account and theme").click()
+    assert serious_findings(demo) == []
+
+    demo.get_by_role("link", name="Connect").click()
+    expect(demo.get_by_role("link", name="Open the latest replay")).to_be_visible()
+    assert serious_findings(demo) == []
+
+    demo.context.clear_cookies()
+    demo.goto("/login?link=expired")
+    expect(heading(demo, "Log in to Playhead")).to_be_visible()
+    assert serious_findings(demo) == []
+
+
+def test_a_filter_is_set_and_left_by_keyboard_alone(demo):
+    button(demo, "End user").press("Enter")
+    expect(demo.get_by_role("textbox", name="End user")).to_be_focused()
+    demo.keyboard.type("demo-noor\n")
+
+    expect(rows(demo)).to_have_count(1)
+    expect(button(demo, "End user demo-noor")).to_be_focused()
+
+
+def test_nothing_spills_sideways_on_a_phone(demo):
+    demo.set_viewport_size({"width": 375, "height": 700})
+    spill = "Math.max(...[...document.querySelectorAll('body, main, table')].map((box) => box.scrollWidth))"
+    assert demo.evaluate(spill) <= 375
+
+    rows(demo).first.click()
+    steps(demo, "Model call").first.click()
+    expect(section(demo, "Output")).to_be_visible()
+    assert demo.evaluate(spill) <= 375
