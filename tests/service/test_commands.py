@@ -59,11 +59,32 @@ def test_the_embedded_root_key_is_private_and_never_made_anew(embedded):
 def test_production_wants_its_key_and_its_migrations(postgres, tmp_path):
     with Stack(tmp_path, postgres) as stack:
         assert "Set PLAYHEAD_ROOT_KEY" in complaint(stack, "migrate", PLAYHEAD_ROOT_KEY="")
-        assert "playhead migrate" in complaint(stack, "worker")
+        assert "playhead migrate" in complaint(stack, "admin", "maintain")
         away = f"postgresql://playhead:hunter2@127.0.0.1:{free_port()}/playhead"
         message = complaint(stack, "migrate", PLAYHEAD_DATABASE_URL=away)
         assert ("cannot be used" in message, "hunter2" in message) == (True, False)
         assert not stack.data.exists()
+
+
+def test_a_worker_that_starts_first_waits_for_the_migration(postgres, tmp_path):
+    with Stack(tmp_path, postgres) as stack:
+        stack.spawn("worker", "--concurrency=1")
+        wait_for(lambda: "Waiting for" in stack.log.read_text(), "the worker to wait")
+        stack.serve()
+        project = stack.project()
+        project.send(agent(1))
+        project.settle()
+        assert project.stats()["events"] == 1
+
+
+def test_requests_reuse_their_connections_to_the_database(postgres, tmp_path):
+    with Stack(tmp_path, postgres) as stack:
+        stack.serve()
+        for _ in range(200):
+            stack.request("GET", "/readyz")
+        stack.kill()
+        [(sessions,)] = stack.query("SELECT sessions FROM pg_stat_database WHERE datname = current_database()")
+        assert sessions < 30
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from django.db import OperationalError, connection
 
 from playhead_server.conversations import readings
 from playhead_server.db import bulk
-from playhead_server.ingest import inbox
+from playhead_server.ingest import inbox, indexer
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.ingest.quarantine import retry_quarantined
@@ -77,6 +77,19 @@ def test_a_damaged_batch_does_not_hold_up_those_behind_it(project):
     project.record(span(1, trace=2))
 
     assert project.stats() == {"events": 1, "conversations": 1, "pending": 0, "quarantined": 2}
+
+
+def test_one_tenants_damaged_key_does_not_hold_up_another(new_project, monkeypatch):
+    broken, sound = new_project(), new_project()
+    for project in (broken, sound):
+        project.send(span(1))
+    real = indexer.keyring_of
+    monkeypatch.setattr(indexer, "keyring_of", lambda key: 1 / 0 if str(key) == broken.tenant else real(key))
+
+    with pytest.raises(ZeroDivisionError):
+        sound.settle()
+
+    assert (broken.stats()["pending"], sound.stats()["events"]) == (1, 1)
 
 
 def test_a_backlog_does_not_keep_another_tenant_waiting(new_project):

@@ -93,6 +93,15 @@ def test_pages_cover_conversations_that_ended_at_the_same_instant(project):
     assert len(project.conversations()) == 7
 
 
+def test_the_next_page_is_at_the_public_address_or_else_at_any_host_name(listed, settings_override):
+    headers = {"Authorization": f"Bearer {listed.api_token}", "Host": "playhead_web:4318"}
+    path = f"/api/v1/projects/{listed.id}/conversations?limit=1"
+
+    assert listed.request("GET", path, headers=headers).json()["next"].startswith("http://playhead_web:4318/api/v1/")
+    settings_override(PUBLIC_URL="https://playhead.example")
+    assert listed.request("GET", path, headers=headers).json()["next"].startswith("https://playhead.example/api/v1/")
+
+
 def test_the_next_page_of_a_search_keeps_its_filters_out_of_the_address(listed):
     body = {"user_id": "ann", "limit": 1}
     link = urlsplit(listed.call("POST", f"/projects/{listed.id}/conversations/search", body).json()["next"])

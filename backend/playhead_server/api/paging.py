@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Model, QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import exceptions, serializers
@@ -30,7 +31,9 @@ def page_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
 
 
 def page(request: Request, results: Iterable[Any], cursor: str | None) -> Response:
-    link = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+    # Django's own check of the Host header refuses underscores, which containers' names often have.
+    origin = settings.PUBLIC_URL or f"{request.scheme}://{request.headers.get('Host', 'localhost')}"
+    link = None if cursor is None else origin + replace_query_param(request.get_full_path(), "cursor", cursor)
     return Response({"results": results, "next": link})
 
 

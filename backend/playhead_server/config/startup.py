@@ -1,7 +1,10 @@
 """What every process does before its work: find its keys, set Django up, and check the database."""
 
 import base64
+import itertools
+import logging
 import os
+import time
 from pathlib import Path
 
 import django
@@ -14,6 +17,10 @@ from playhead_server.config.environment import Environment, SetupError, read_env
 from playhead_server.config.memory import tune_memory
 from playhead_server.crypto.envelope import new_secret
 from playhead_server.db.locks import migration_lock
+
+
+class NotMigrated(SetupError):
+    pass
 
 
 def start(*, migrate: bool) -> Environment:
@@ -38,6 +45,19 @@ def start(*, migrate: bool) -> Environment:
         raise SetupError(f"The database cannot be used: {error}") from None
     tune_memory()
     return environment
+
+
+def start_once_migrated() -> None:
+    """For a process that may be started before the one that migrates."""
+    for attempt in itertools.count():
+        try:
+            start(migrate=False)
+        except NotMigrated:
+            if attempt == 0:
+                logging.getLogger(__name__).warning("Waiting for `playhead migrate` or `serve` to update the database.")
+            time.sleep(1)
+        else:
+            return
 
 
 def _prepare_data_dir(environment: Environment) -> None:
@@ -75,7 +95,7 @@ def _check_database(environment: Environment, migrate: bool) -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if not migrate:
-                raise SetupError("The database is not up to date. Run `playhead migrate`.")
+                raise NotMigrated("The database is not up to date. Run `playhead migrate`.")
             call_command("migrate", verbosity=0, skip_checks=True)
         if not root_key_fits():
             source = "PLAYHEAD_ROOT_KEY" if os.environ.get("PLAYHEAD_ROOT_KEY") else environment.root_key_file

@@ -43,15 +43,20 @@ class _AlreadyIndexed(Exception):
 def index_round() -> bool:
     """Give each tenant with a backlog one transaction. Returns whether there was anything to do."""
     waiting = Tenant.objects.filter(Exists(Batch.objects.filter(tenant_id=OuterRef("id"))))
-    worked = False
+    worked, failure = False, None
     for tenant_id in list(waiting.values_list("id", flat=True)):
         try:
             with claiming():
                 if batches := _claim(tenant_id):
-                    worked = True
                     _index(keyring_of(tenant_id), batches)
+                    worked = True
         except _AlreadyIndexed:
-            continue
+            worked = True
+        except Exception as error:
+            # Such as a damaged key. It is raised once the other tenants have nothing left to wait for.
+            failure = error
+    if failure is not None and not worked:
+        raise failure
     return worked
 
 

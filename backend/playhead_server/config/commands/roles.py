@@ -72,11 +72,11 @@ def _celery() -> "Celery":
     from django.db import connections
 
     from playhead_server.config.environment import read_environment
-    from playhead_server.config.startup import start
+    from playhead_server.config.startup import start_once_migrated
 
     if not read_environment().redis_url:
         raise click.ClickException("Set PLAYHEAD_REDIS_URL. Without Redis, `playhead serve` runs the jobs itself.")
-    start(migrate=False)
+    start_once_migrated()
     connections.close_all()  # a worker forks
     from playhead_server.config.celery import app
 
