@@ -18,7 +18,7 @@ _OWN_KEY = 0
 
 
 def encrypt_batch(keyring: Keyring, batch_id: UUID, spans: Sequence[RawSpan]) -> bytes:
-    return keyring.encrypt(packs.pack(spans, packs.QUICK), "batch", batch_id)
+    return keyring.encrypt(packs.pack(spans, packs.WIDE), "batch", batch_id)
 
 
 def open_batch(keyring: Keyring, batch_id: UUID, blob: bytes | memoryview) -> list[RawSpan]:

@@ -15,7 +15,9 @@ from playhead_server.otlp.spans import RawSpan
 from playhead_server.otlp.zstd import zstd
 
 _Parameter = zstd.CompressionParameter
-QUICK: dict[int, int] = {_Parameter.compression_level: 3}
+QUICK: dict[int, int] = {_Parameter.compression_level: 1}
+# A batch interleaves many traces. The next level looks far enough back to halve it, in the same time.
+WIDE: dict[int, int] = {_Parameter.compression_level: 3}
 # Every model call resends the history, so matches lie as far back as the pack is long.
 TIGHT: dict[int, int] = {
     _Parameter.compression_level: 6,
