@@ -54,7 +54,7 @@ $(PYTHON_READY): pyproject.toml constraints.txt | $(BIN)/python
 	@touch $@ $(PYTHON_READY)
 
 $(NODE_READY): frontend/package.json frontend/package-lock.json
-	@command -v npm >/dev/null || { echo "The web app needs Node.js 20 or newer, with npm."; exit 1; }
+	@command -v npm >/dev/null || { echo "The web app needs Node.js 20.19 or newer, with npm."; exit 1; }
 	npm --prefix frontend ci --include=dev --no-audit --no-fund
 	@touch $@
 

@@ -15,7 +15,7 @@ from tests.support.spans import agent, chat, export_request, span, tool, usage
 def events_of(*by_scope):
     body = b"".join(export_request(spans, scope=f"scope {number}") for number, spans in enumerate(by_scope))
     reader = SpanReader(uuid4())
-    return [reader.read(raw, 0).event for raw in read_protobuf(body).spans]
+    return [reader.read(raw, reader.view(raw), 0).event for raw in read_protobuf(body).spans]
 
 
 def totals(*by_scope):

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from playhead_server.api.fields import nanoseconds
 from playhead_server.conversations import ids
-from playhead_server.conversations.readings import Reading
+from playhead_server.conversations.readings import Reading, SpanReader
 from playhead_server.conversations.texts import Text
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.dialects.interpret import read_title
 from playhead_server.dialects.types import Kind
+from playhead_server.otlp.spans import RawSpan
 from playhead_server.storage.blobs import new_chunk
 from playhead_server.storage.models import Chunk
 
@@ -26,12 +28,20 @@ class Arrival:
     encrypted_title: bytes | None
 
 
-def prepare_arrival(keyring: Keyring, project_id: UUID, readings: Sequence[Reading], received_at: datetime) -> Arrival:
-    key = ids.trace_key(keyring, project_id, readings[0].raw.trace_id)
-    chunk = new_chunk(keyring, project_id, key, [reading.raw for reading in readings], received_at)
-    candidates = {reading.rank(rank): reading for reading in readings if (rank := _title_priority(reading)) is not None}
+def prepare_arrival(keyring: Keyring, reader: SpanReader, spans: Sequence[RawSpan], received_at: datetime) -> Arrival:
+    key = ids.trace_key(keyring, reader.project_id, spans[0].trace_id)
+    # Parsed spans are let go trace by trace, which keeps a batch from needing twice its size in memory.
+    views = [reader.view(span) for span in spans]
+    received_ns = nanoseconds(received_at)
+    readings = [reader.read(span, view, received_ns) for span, view in zip(spans, views, strict=True)]
+    chunk = new_chunk(keyring, reader.project_id, key, spans, received_at)
+    candidates = {
+        reading.rank(priority): view
+        for reading, view in zip(readings, views, strict=True)
+        if (priority := _title_priority(reading)) is not None
+    }
     for title_rank in sorted(candidates):
-        if title := read_title(candidates[title_rank].view):
+        if title := read_title(candidates[title_rank]):
             return Arrival(key, readings, chunk, title_rank, Text.TITLE.encrypt(keyring, key, title))
     return Arrival(key, readings, chunk, None, None)
 

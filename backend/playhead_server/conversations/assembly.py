@@ -7,6 +7,7 @@ from uuid import UUID
 from playhead_server.conversations import ids
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
 from playhead_server.conversations.models import EndUser, Event, FormerConversation, Participation, Trace
+from playhead_server.conversations.readings import SpanReader
 from playhead_server.conversations.texts import Text
 from playhead_server.conversations.totals import DERIVED_COLUMNS, refresh_conversations, settle_trace
 from playhead_server.crypto.keyring import Keyring
@@ -63,10 +64,10 @@ def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
 
 def _without_repeats(keyring: Keyring, project_id: UUID, arrival: Arrival, earlier: list[Event]) -> Arrival | None:
     seen = {event.span_id for event in earlier}
-    fresh = [reading for reading in arrival.readings if reading.event.span_id not in seen]
+    fresh = [reading.raw for reading in arrival.readings if reading.event.span_id not in seen]
     if len(fresh) == len(arrival.readings):
         return arrival
-    return prepare_arrival(keyring, project_id, fresh, arrival.chunk.received_at) if fresh else None
+    return prepare_arrival(keyring, SpanReader(project_id), fresh, arrival.chunk.received_at) if fresh else None
 
 
 def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> bytes | None:

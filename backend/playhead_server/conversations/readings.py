@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -29,7 +30,6 @@ _UNKNOWN_USAGE = Usage()
 
 class Reading(NamedTuple):
     raw: RawSpan
-    view: SpanView
     facts: Facts
     event: Event
 
@@ -39,24 +39,23 @@ class Reading(NamedTuple):
 
 
 class SpanReader:
-    """Reads spans of one project, parsing each of their origins once."""
+    """Reads spans of one project, without parsing the same origin for each."""
 
     def __init__(self, project_id: UUID) -> None:
-        self._project_id = project_id
-        self._origins: dict[bytes, tuple[Origin, dict[str, Any]]] = {}
+        self.project_id = project_id
+        self._origin = cache(Origin.parse)
+        self._origin_columns = cache(_origin_columns)
 
-    def read(self, raw: RawSpan, received_ns: int) -> Reading:
-        if raw.origin not in self._origins:
-            parsed = Origin.parse(raw.origin)
-            self._origins[raw.origin] = parsed, _origin_columns(parsed)
-        origin, origin_columns = self._origins[raw.origin]
-        view = SpanView.parse(raw.body, origin)
+    def view(self, raw: RawSpan) -> SpanView:
+        return SpanView.parse(raw.body, self._origin(raw.origin))
+
+    def read(self, raw: RawSpan, view: SpanView, received_ns: int) -> Reading:
         span, facts = view.span, read_facts(view)
         start_ns, duration_ns = _times(span, received_ns)
         model, usage = label(facts.model), facts.usage or _UNKNOWN_USAGE
         event = bulk.make(
             Event,
-            project_id=self._project_id,
+            project_id=self.project_id,
             span_id=span_number(raw.span_id),
             parent_span_id=span_number(span.parent_span_id) or None,
             start_ns=start_ns,
@@ -73,9 +72,9 @@ class SpanReader:
             cache_write_tokens=usage.cache_write,
             output_tokens=usage.output,
             cost=_cost(facts, model, start_ns),
-            **origin_columns,
+            **self._origin_columns(raw.origin),
         )
-        return Reading(raw, view, facts, event)
+        return Reading(raw, facts, event)
 
 
 def label(text: str | None) -> str | None:
@@ -83,7 +82,8 @@ def label(text: str | None) -> str | None:
     return text and text[:MAX_LABEL_LENGTH].replace("\0", "\ufffd")
 
 
-def _origin_columns(origin: Origin) -> dict[str, Any]:
+def _origin_columns(sent: bytes) -> dict[str, Any]:
+    origin = Origin.parse(sent)
     first = origin.resource.first
     return {
         "service": label(as_name(first("service.name"))),

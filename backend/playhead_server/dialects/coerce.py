@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from playhead_server.otlp.jsontext import parse_json
 MAX_TOKENS = 10**10
 MAX_JSON_DEPTH = 100
 _MAX_KEY_PARTS = 16
+_JSON_START = re.compile(r'\s*(?:[\[{"\d-]|(?:true|false|null)\s*$)')
 
 
 def as_text(value: Any) -> str | None:
@@ -54,7 +56,7 @@ def as_list(value: Any) -> list[Any]:
 
 def decoded(value: Any) -> Any:
     """JSON text as its value. Text that does not parse, or nests deeper than a client can read, stays text."""
-    if not isinstance(value, str):
+    if not isinstance(value, str) or not _JSON_START.match(value):
         return value
     try:
         parsed = parse_json(value)

@@ -9,7 +9,6 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from playhead_server.api.fields import nanoseconds
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
 from playhead_server.conversations.assembly import add_arrivals
 from playhead_server.conversations.readings import SpanReader
@@ -108,13 +107,7 @@ def _prepare(keyring: Keyring, project_id: UUID, spans: Sequence[_Received]) -> 
     by_trace = defaultdict(list)
     for received in spans:
         by_trace[received.span.trace_id].append(received)
-    arrivals = []
-    for group in by_trace.values():
-        received_at = group[0].at
-        received_ns = nanoseconds(received_at)
-        readings = [reader.read(received.span, received_ns) for received in group]
-        arrivals.append(prepare_arrival(keyring, project_id, readings, received_at))
-    return arrivals
+    return [prepare_arrival(keyring, reader, [span for span, _ in group], group[0].at) for group in by_trace.values()]
 
 
 def _add_or_quarantine(

@@ -6,6 +6,7 @@ The frame holds a MessagePack map, to which later formats may add keys:
     spans    [trace id, span id, index of its origin, the span as it was sent]
 """
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -15,15 +16,26 @@ from playhead_server.otlp.spans import RawSpan
 from playhead_server.otlp.zstd import zstd
 
 _Parameter = zstd.CompressionParameter
-QUICK: dict[int, int] = {_Parameter.compression_level: 1}
-# A batch interleaves many traces. The next level looks far enough back to halve it, in the same time.
-WIDE: dict[int, int] = {_Parameter.compression_level: 3}
+
+
+class Effort(threading.local):
+    """How hard to compress. Each thread keeps its compressor, which takes longer to set up than a chunk to pack."""
+
+    def __init__(self, options: dict[int, int]) -> None:
+        self._compressor = zstd.ZstdCompressor(options=options)
+
+    def compress(self, data: bytes) -> bytes:
+        # Given everything at once, zstd fits its tables to the size and records it in the frame.
+        return self._compressor.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
+
+
+QUICK = Effort({_Parameter.compression_level: 1})
+# A batch interleaves many traces. This level looks far enough back to halve it, in about the same time.
+WIDE = Effort({_Parameter.compression_level: 3})
 # Every model call resends the history, so matches lie as far back as the pack is long.
-TIGHT: dict[int, int] = {
-    _Parameter.compression_level: 6,
-    _Parameter.window_log: 24,
-    _Parameter.enable_long_distance_matching: 1,
-}
+TIGHT = Effort(
+    {_Parameter.compression_level: 6, _Parameter.window_log: 24, _Parameter.enable_long_distance_matching: 1}
+)
 
 
 class _Pack(msgspec.Struct):
@@ -35,13 +47,10 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Pack).decode
 
 
-def pack(spans: Iterable[RawSpan], effort: dict[int, int]) -> bytes:
+def pack(spans: Iterable[RawSpan], effort: Effort) -> bytes:
     origins: dict[bytes, int] = {}
     records = [(s.trace_id, s.span_id, origins.setdefault(s.origin, len(origins)), s.body) for s in spans]
-    # Told the size at once, zstd fits its tables to it, and small packs stay cheap.
-    return zstd.ZstdCompressor(options=effort).compress(
-        _encode(_Pack(list(origins), records)), zstd.ZstdCompressor.FLUSH_FRAME
-    )
+    return effort.compress(_encode(_Pack(list(origins), records)))
 
 
 def unpack(packed: bytes) -> list[RawSpan]:

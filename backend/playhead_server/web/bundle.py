@@ -13,6 +13,6 @@ def missing_web_app() -> str | None:
     note = BUILT / "missing.txt"
     cause = note.read_text().strip() if note.exists() else "it has not been built"
     return (
-        f"The web app is missing: {cause}. Ingest and the API work without it. To get it, install Node.js 20 or "
+        f"The web app is missing: {cause}. Ingest and the API work without it. To get it, install Node.js 20.19 or "
         "newer with npm, then reinstall Playhead (in a checkout, run `make run`)."
     )
