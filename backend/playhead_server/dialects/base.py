@@ -1,6 +1,5 @@
 """What a convention must tell about a span."""
 
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
@@ -31,6 +30,8 @@ class Dialect:
     where a convention needs more. No method may raise, whatever the attributes hold.
     """
 
+    kind_keys: ClassVar[Keys] = ()
+    """A span is written in this convention if it has one of these, of `content_keys` or of the usage keys."""
     conversation_keys: ClassVar[Keys] = ()
     """Read from every span, recognised or not, as are `user_keys`."""
     user_keys: ClassVar[Keys] = ()
@@ -44,10 +45,12 @@ class Dialect:
     content_keys: ClassVar[Keys] = ()
     """Any of these shows that the span carries a payload, without the cost of reading it."""
 
-    @cached_property
-    def telltale_keys(self) -> Keys:
-        """A span with any of these is read in this convention, even if another one gives its kind."""
-        return self.content_keys + self.input_token_keys + self.output_token_keys
+    def usage_keys(self) -> Keys:
+        return self.input_token_keys + self.output_token_keys
+
+    def all_keys(self) -> Keys:
+        identity = self.conversation_keys + self.user_keys + self.model_keys + self.provider_keys
+        return self.kind_keys + self.content_keys + self.usage_keys() + self.cost_keys + identity
 
     def kind(self, view: SpanView) -> Kind | None:
         """The span's kind, or None if this convention does not give one."""
@@ -62,8 +65,6 @@ class Dialect:
         return self.content(view, kind)
 
     def usage(self, view: SpanView) -> Usage | None:
-        if not view.attributes.has_any(self.input_token_keys + self.output_token_keys):
-            return None
         first = view.attributes.first
         input_tokens, output_tokens = as_count(first(*self.input_token_keys)), as_count(first(*self.output_token_keys))
         if input_tokens is None and output_tokens is None:

@@ -6,20 +6,14 @@ from typing import NamedTuple, TypeVar
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
-from playhead_server.dialects.base import Dialect, SpanView
+from playhead_server.dialects.base import SpanView
 from playhead_server.dialects.coerce import as_name, as_number, as_text
-from playhead_server.dialects.registry import DIALECTS
+from playhead_server.dialects.shapes import Shape, shape_of
 from playhead_server.dialects.titles import title_of
 from playhead_server.dialects.types import Content, Kind, Usage
-from playhead_server.otlp.values import Attributes
+from playhead_server.otlp.values import Attributes, Origin
 
 T = TypeVar("T")
-
-# A browser's own instrumentation sets session.id too, so any dedicated key outranks it.
-_CONVERSATION_KEYS = sorted(
-    (key for dialect in DIALECTS for key in dialect.conversation_keys), key=lambda key: key == "session.id"
-)
-_USER_KEYS = list(dict.fromkeys(key for dialect in DIALECTS for key in dialect.user_keys))
 
 
 class Facts(NamedTuple):
@@ -44,38 +38,45 @@ class Failure:
 
 
 def read_facts(view: SpanView) -> Facts:
-    kind, speakers = _recognise(view)
-    attributes = view.attributes
-    model = provider = usage = cost_usd = None
-    has_content = False
-    for dialect in speakers:
-        if model is None and attributes.has_any(dialect.model_keys):
-            model = as_name(attributes.first(*dialect.model_keys))
-        if provider is None and attributes.has_any(dialect.provider_keys):
-            provider = as_name(attributes.first(*dialect.provider_keys))
-        usage = usage or dialect.usage(view)
-        if cost_usd is None and attributes.has_any(dialect.cost_keys):
-            cost_usd = as_number(dialect.cost(view))
-        has_content = has_content or attributes.has_any(dialect.content_keys)
-    conversation_id, user_id = _identity(view, _CONVERSATION_KEYS), _identity(view, _USER_KEYS)
-    return Facts(kind, _failed(view), conversation_id, user_id, model, provider, usage, cost_usd, has_content)
+    shape, first = shape_of(view.attributes), view.attributes.first
+    conversation_id, user_id = _identity(view.attributes, shape)
+    if conversation_id is None or user_id is None:
+        inherited = _resource_identity(view.origin)
+        conversation_id, user_id = conversation_id or inherited[0], user_id or inherited[1]
+    return Facts(
+        _kind(view, shape),
+        _failed(view),
+        conversation_id,
+        user_id,
+        as_name(first(*shape.model_keys)) if shape.model_keys else None,
+        as_name(first(*shape.provider_keys)) if shape.provider_keys else None,
+        _first(dialect.usage(view) for dialect in shape.usage_speakers) if shape.usage_speakers else None,
+        _first(as_number(dialect.cost(view)) for dialect in shape.cost_speakers) if shape.cost_speakers else None,
+        shape.has_content,
+    )
 
 
-def _identity(view: SpanView, keys: list[str]) -> str | None:
-    for source in (view.attributes, view.origin.resource):
-        if source.has_any(keys) and (name := as_name(source.first(*keys))):
-            return name
-    return None
+def _identity(attributes: Attributes, shape: Shape) -> tuple[str | None, str | None]:
+    return (
+        as_name(attributes.first(*shape.conversation_keys)) if shape.conversation_keys else None,
+        as_name(attributes.first(*shape.user_keys)) if shape.user_keys else None,
+    )
+
+
+def _resource_identity(origin: Origin) -> tuple[str | None, str | None]:
+    return _identity(origin.resource, shape_of(origin.resource))
 
 
 def read_title(view: SpanView) -> str | None:
-    kind, speakers = _recognise(view)
-    return _first(title_of(dialect.opening(view, kind)) for dialect in speakers)
+    shape = shape_of(view.attributes)
+    kind = _kind(view, shape)
+    return _first(title_of(dialect.opening(view, kind)) for dialect in shape.speakers)
 
 
 def read_content(view: SpanView) -> Content:
-    kind, speakers = _recognise(view)
-    answers = [dialect.content(view, kind) for dialect in speakers]
+    shape = shape_of(view.attributes)
+    kind = _kind(view, shape)
+    answers = [dialect.content(view, kind) for dialect in shape.speakers]
     merged = Content(*(_first(getattr(answer, field.name) for answer in answers) for field in fields(Content)))
     if kind is Kind.TOOL_CALL and merged.tool_name is None:
         return replace(merged, tool_name=view.span.name)
@@ -94,14 +95,11 @@ def read_failure(view: SpanView) -> Failure | None:
     )
 
 
-def _recognise(view: SpanView) -> tuple[Kind, list[Dialect]]:
-    kind, speakers = None, []
-    for dialect in DIALECTS:
-        claimed = dialect.kind(view)
-        if claimed is not None or view.attributes.has_any(dialect.telltale_keys):
-            kind = kind or claimed
-            speakers.append(dialect)
-    return kind or Kind.SPAN, speakers
+def _kind(view: SpanView, shape: Shape) -> Kind:
+    for dialect in shape.speakers:
+        if (kind := dialect.kind(view)) is not None:
+            return kind
+    return Kind.SPAN
 
 
 def _failed(view: SpanView) -> bool:
@@ -109,7 +107,9 @@ def _failed(view: SpanView) -> bool:
     if code != Status.STATUS_CODE_UNSET:
         # An explicit OK after an exception event means that the exception was handled.
         return code == Status.STATUS_CODE_ERROR
-    return bool(view.attributes.first("error.type")) or "exception" in [event.name for event in view.span.events]
+    if "error.type" in view.attributes and view.attributes.first("error.type"):
+        return True
+    return bool(view.span.events) and any(event.name == "exception" for event in view.span.events)
 
 
 def _first(answers: Iterable[T | None]) -> T | None:

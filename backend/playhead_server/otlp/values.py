@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -52,14 +52,17 @@ class Attributes(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._positions)
 
-    def has_any(self, keys: Iterable[str]) -> bool:
-        return not self._positions.keys().isdisjoint(keys)
+    def among(self, keys: frozenset[str]) -> frozenset[str]:
+        return keys.intersection(self._positions)
 
     def first(self, *keys: str) -> Any:
         """The value of the first of `keys` that has one, else None. Aliases are never added together."""
         for key in keys:
-            if key in self._positions and (value := self[key]) is not None and value != "":
-                return value
+            if key in self._positions:
+                holder = self._pairs[self._positions[key]].value
+                # Most values are text, which this finds without asking for the type.
+                if (value := holder.string_value or plain(holder)) is not None and value != "":
+                    return value
         return None
 
 

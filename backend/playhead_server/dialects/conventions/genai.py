@@ -22,6 +22,7 @@ _KINDS = {
 
 
 class GenAI(Dialect):
+    kind_keys = ("gen_ai.operation.name", "gen_ai.tool.name", "gen_ai.request.model", "gen_ai.response.model")
     conversation_keys = ("gen_ai.conversation.id",)
     user_keys = ("user.id", "enduser.id")
     model_keys = ("gen_ai.response.model", "gen_ai.request.model")

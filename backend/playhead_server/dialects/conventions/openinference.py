@@ -22,6 +22,7 @@ _KINDS = {
 
 
 class OpenInference(Dialect):
+    kind_keys = ("openinference.span.kind",)
     conversation_keys = ("session.id",)
     user_keys = ("user.id",)
     model_keys = ("llm.response.model_name", "llm.model_name", "llm.request.model_name", "embedding.model_name")

@@ -10,6 +10,7 @@ _KINDS = {kind.value: kind for kind in Kind}
 
 
 class Playhead(Dialect):
+    kind_keys = ("playhead.kind",)
     cost_keys = ("playhead.cost_usd",)
     content_keys = ("playhead.input", "playhead.output")
 
