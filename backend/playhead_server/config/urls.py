@@ -31,6 +31,7 @@ urlpatterns = [
     # An endpoint written with a slash too many still works: exporters take a redirect for success, or fail on it.
     re_path(r"^(?:/)*v1/traces/?$", otlp.export_traces),
     re_path(r"^v1/", otlp.unknown_signal),
+    path("gateway/", include("playhead_server.gateway.urls")),
     path("healthz", web.healthz),
     path("readyz", web.readyz),
     path("api/v1/", include(api)),

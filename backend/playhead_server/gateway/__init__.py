@@ -1,0 +1,1 @@
+"""A recording proxy for model providers."""
