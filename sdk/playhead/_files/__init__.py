@@ -1,0 +1,1 @@
+"""OTLP files in and out: `playhead import` and `playhead export`."""

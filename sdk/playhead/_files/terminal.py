@@ -1,0 +1,31 @@
+"""Messages and the progress bar, which share standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import click
+
+
+@contextmanager
+def progress(file: BinaryIO, label: str) -> Iterator[Callable[[int], bytes]]:
+    """The file's `read`, which on a terminal also moves a bar. A pipe has no length to measure it by."""
+    size = os.fstat(file.fileno()).st_size if sys.stderr.isatty() and file.seekable() else 0
+    if not size:
+        yield file.read
+        return
+    with click.progressbar(length=size, label=label[-30:], file=sys.stderr, width=0) as bar:
+
+        def read(count: int) -> bytes:
+            data = file.read(count)
+            bar.update(len(data))
+            return data
+
+        yield read
+
+
+def tell(message: str) -> None:
+    # On a terminal, the message replaces the progress bar, which is drawn again below it.
+    click.echo(f"\r\x1b[K{message}" if sys.stderr.isatty() else message, err=True)

@@ -1,0 +1,29 @@
+import pytest
+from click.testing import CliRunner
+
+from playhead._cli import main
+from tests.support.stack import Stack
+
+
+@pytest.fixture(scope="session")
+def embedded(tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("server")) as stack:
+        yield stack.start()
+
+
+@pytest.fixture(scope="session")
+def project(embedded):
+    """Shared: tests keep apart by using traces and conversations of their own."""
+    return embedded.project()
+
+
+@pytest.fixture
+def playhead(tmp_path, monkeypatch):
+    """Runs a command in the test's folder. The address is required, so that the default is never tried."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, url, key=None, token=None, stdin=None):
+        settings = {"PLAYHEAD_URL": url, "PLAYHEAD_API_KEY": key, "PLAYHEAD_API_TOKEN": token}
+        return CliRunner().invoke(main, arguments, input=stdin, env=settings, catch_exceptions=False)
+
+    return run
