@@ -6,3 +6,4 @@ if TYPE_CHECKING:
     from playhead._export.recorder import Recorder
 
 recorder: "Recorder | None" = None
+auto_record = False

@@ -29,6 +29,7 @@ def configure(
     release: str | None = None,
     mask: Callable[[str, str], str] | None = None,
     tracer_provider: TracerProvider | None = None,
+    auto_record: bool = True,
 ) -> None:
     """Start sending to Playhead. A later call replaces the settings; unusable ones are logged and change nothing.
 
@@ -40,6 +41,7 @@ def configure(
         release: The application's version.
         mask: Called as `mask(path, text)` for each value about to be sent; returns the text to send.
         tracer_provider: The provider to join. Defaults to the global one, now or once it is set.
+        auto_record: Whether to record calls made with `openai`, `anthropic`, LangChain tools and MCP clients.
     """
     try:
         if os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
@@ -52,6 +54,7 @@ def configure(
         resource = {name: to_text(value) for name, value in _wire.given(**named).items()}
 
         # Imported here because the SDK and the exporter take several hundred milliseconds to load.
+        from playhead import _hooks
         from playhead._export.recorder import Recorder
         from playhead._export.settings import Destination, Settings
 
@@ -60,6 +63,9 @@ def configure(
             if _active.recorder is None:
                 _active.recorder = Recorder(settings)
             _active.recorder.configure(settings, tracer_provider)
+            _active.auto_record = auto_record
+            if auto_record:
+                _hooks.install()
     except Exception as error:
         cause = str(error) if isinstance(error, _Unusable) else f"setting up OpenTelemetry raised {error!r}"
         outcome = "keeps its earlier settings" if _active.recorder else "is not recording"

@@ -13,6 +13,7 @@ from playhead import _scope, _wire
 from playhead._arguments import ArgumentNamer
 from playhead._generators import Prepare, TracedGeneratorFunction
 from playhead._recording import Recording
+from playhead._tool_calls import Report
 from playhead._values import to_text
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -50,9 +51,10 @@ def _traced(function: Any, name: str | None, kind: _wire.Kind) -> object:
         raise TypeError("Expected a function to trace. To name the step, write name=...")
     step_name = name or _name_of(function)
     name_arguments = ArgumentNamer(function)
+    report = Report("decorator", (function,))
 
     def prepare(args: tuple[object, ...], kwargs: dict[str, object]) -> Recording:
-        recording = Recording(step_name, kind)
+        recording = Recording(step_name, kind, report)
         if recording.wanted:
             arguments = name_arguments(args, kwargs)
             if kind == "tool.call" and (call_id := arguments.pop("tool_call_id", None)) is not None:

@@ -106,7 +106,7 @@ def _relay(generator: Generator[object, Any, object], stream: _Stream) -> Genera
 
 async def _relay_async(generator: AsyncGenerator[object, Any], stream: _Stream) -> AsyncGenerator[object, object]:
     stream.start()
-    resumed = _first_resumption(generator)
+    resumed = first_resumption(generator)
     while True:
         try:
             with stream:
@@ -126,7 +126,7 @@ async def _relay_async(generator: AsyncGenerator[object, Any], stream: _Stream) 
             resumed = generator.athrow(error)
 
 
-def _first_resumption(generator: AsyncGenerator[object, Any]) -> Awaitable[object]:
+def first_resumption(generator: AsyncGenerator[object, Any]) -> Awaitable[object]:
     """Hide the generator from the event loop, which would close it at the same time as the relay does."""
     hooks = sys.get_asyncgen_hooks()
     sys.set_asyncgen_hooks(firstiter=None, finalizer=lambda _: None)

@@ -8,7 +8,7 @@ from typing import get_args
 from opentelemetry import context, trace
 from opentelemetry.context import Context
 
-from playhead import _active, _scope, _wire
+from playhead import _active, _scope, _tool_calls, _wire
 from playhead._problems import never_raises, problems, report_fault
 from playhead._values import to_json, to_text
 
@@ -34,6 +34,7 @@ class Recording:
         "_output_key",
         "_pid",
         "_recorder",
+        "_report",
         "attributes",
         "error",
         "name",
@@ -43,11 +44,12 @@ class Recording:
         "wanted",
     )
 
-    def __init__(self, name: object, kind: str) -> None:
+    def __init__(self, name: object, kind: str, report: _tool_calls.Report = _tool_calls.BLOCK) -> None:
         if not (isinstance(kind, str) and kind in _KINDS):
             problems.warn(f"Playhead recorded an unknown kind as 'span'. The kinds: {', '.join(sorted(_KINDS))}.")
             kind = "span"
         self.name = to_text(name)
+        self._report = report if kind == "tool.call" else None
         self.wanted = anyone_listens()
         self.span: trace.Span | None = None
         self.error: dict[str, str] | None = None
@@ -84,6 +86,15 @@ class Recording:
         frames = -20 if isinstance(error, RecursionError) else None
         self.error["exception.stacktrace"] = to_text("".join(traceback.format_exception(error, limit=frames)))
 
+    def set_failure(self, kind: str, message: object = "") -> None:
+        """Mark the step as failed by an answer, where nothing was raised."""
+        self.error = {"exception.type": kind, "exception.message": to_text(message)}
+
+    def rename(self, name: str) -> None:
+        self.name = to_text(name)
+        if self.span is not None:
+            self.span.update_name(self.name)
+
     @property
     def error_summary(self) -> str:
         error = self.error or {}
@@ -98,10 +109,16 @@ class Recording:
             self._pid = os.getpid()
             self.attributes.update(_scope.identity_in(outer))
             self.parent = trace.get_current_span(outer).get_span_context()
+            if self._report is not None:
+                if self._recorder is not None:
+                    self._recorder.third_party.note_tool(self.parent, self.name)
+                if (shared := _tool_calls.join(outer, self, self._report)) is not None:
+                    self.wanted = False
+                    return shared
             self.start_time = time.time_ns()
             tracer = self._recorder.tracer if self._recorder else _global_tracer
             self.span = tracer.start_span(self.name, outer)
-            return trace.set_span_in_context(self.span, outer)
+            return trace.set_span_in_context(self.span, _tool_calls.inside(outer, self, self._report))
         except Exception as error:
             report_fault("start a step", error)
             return outer

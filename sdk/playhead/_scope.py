@@ -1,15 +1,19 @@
 """What Playhead keeps in OpenTelemetry's context, and how a `with` block changes and restores it."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from opentelemetry import context
 from opentelemetry.context import Context
+from opentelemetry.trace import Span
 
 # The attributes that name the current conversation and end user.
 IDENTITY = context.create_key("playhead-identity")
 # Set on the thread that sends, so that sending a span never records another.
 SENDING = context.create_key("playhead-sending")
 _INNERMOST = context.create_key("playhead-scope")
+# Collects the spans that other libraries start. Not in OpenTelemetry's context, which they may replace meanwhile.
+started_spans: ContextVar[list[Span] | None] = ContextVar("playhead-started-spans", default=None)
 
 
 @dataclass(slots=True)

@@ -17,7 +17,8 @@ from playhead._values import encodable, to_json
 
 # They say how to read and count a step, and hold nothing of the conversation.
 _NEVER_MASKED = frozenset(
-    {_wire.KIND, _wire.OPERATION, _wire.COST_USD, _wire.INPUT_TOKENS, _wire.OUTPUT_TOKENS, _wire.CACHED_TOKENS}
+    {_wire.KIND, _wire.OPERATION, _wire.API, _wire.HTTP_STATUS, _wire.RESEND_COUNT, _wire.TIME_TO_FIRST_CHUNK}
+    | {_wire.COST_USD, _wire.INPUT_TOKENS, _wire.OUTPUT_TOKENS, _wire.CACHED_TOKENS, _wire.CACHE_WRITE_TOKENS}
 )
 
 
@@ -70,6 +71,8 @@ class Copier:
         return {
             encodable(key): _safe(mask_value(mask, key, value) if mask and key not in _NEVER_MASKED else value)
             for key, value in (attributes or {}).items()
+            # A stream splits its text over many events, where no pattern would find it.
+            if not (mask and key == _wire.STREAM)
         }
 
     def _counted_attributes(self, owner: Event | Link) -> BoundedAttributes:

@@ -7,17 +7,23 @@ from typing import NamedTuple
 from opentelemetry import context
 from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
+from opentelemetry.trace import SpanContext
 
-from playhead import _scope, _wire
+from playhead import _scope, _tool_calls, _wire
 from playhead._export.ended import EndedSpan
 from playhead._export.sender import Sender
 from playhead._problems import never_raises
+
+_TOOL_NAME_KEYS = (_wire.TOOL_NAME, "tool.name", "traceloop.entity.name")
 
 
 class _Origin(NamedTuple):
     identity: dict[str, str]
     pid: int
     while_sending: bool
+    in_mcp_step: bool
+    # The tools that Playhead recorded directly inside the span.
+    tools: set[str]
     # Removes the entry of a span that is never ended.
     watch: "weakref.ref[Span]"
 
@@ -35,8 +41,15 @@ class ThirdPartySpans(SpanProcessor):
             return
         current, key = context.get_current(), _key(span)
         identity = _scope.identity_in(parent_context or current) or _scope.identity_in(current)
+        in_mcp_step = _tool_calls.is_reported_by("mcp", current)
         watch = weakref.ref(span, lambda _: self._open.pop(key, None))
-        self._open[key] = _Origin(identity, os.getpid(), _scope.SENDING in current, watch)
+        self._open[key] = _Origin(identity, os.getpid(), _scope.SENDING in current, in_mcp_step, set(), watch)
+        if (started := _scope.started_spans.get()) is not None:
+            started.append(span)
+
+    def note_tool(self, parent: SpanContext, name: str) -> None:
+        if origin := self._open.get((parent.trace_id, parent.span_id)):
+            origin.tools.add(name)
 
     def on_end(self, span: ReadableSpan) -> None:
         try:
@@ -48,6 +61,9 @@ class ThirdPartySpans(SpanProcessor):
             ended = EndedSpan.of(span)
             if origin:
                 ended.attributes.update(origin.identity)
+                if _repeats_a_tool_step(ended, origin):
+                    # It stays, as others may name it as their parent, but no longer as a tool call.
+                    ended.attributes[_wire.KIND] = "span"
             self._sender.submit(ended)
         except Exception as error:
             self._sender.drop(1, f"reading it raised {type(error).__name__}")
@@ -63,6 +79,12 @@ def _is_step(span: ReadableSpan) -> bool:
     """Playhead's own steps are sent by the recorder, with their payloads."""
     scope = span.instrumentation_scope
     return scope is not None and scope.name == _wire.SCOPE_NAME and scope.version == _wire.SCOPE_VERSION
+
+
+def _repeats_a_tool_step(span: EndedSpan, origin: _Origin) -> bool:
+    if origin.in_mcp_step and span.attributes.get("mcp.method.name") == "tools/call":
+        return True
+    return any(span.attributes.get(key) == tool for tool in origin.tools for key in _TOOL_NAME_KEYS)
 
 
 def _key(span: ReadableSpan) -> tuple[int, int]:

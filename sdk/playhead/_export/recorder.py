@@ -24,7 +24,7 @@ _SCOPE = InstrumentationScope(_wire.SCOPE_NAME, _wire.SCOPE_VERSION)
 class Recorder:
     def __init__(self, settings: Settings) -> None:
         self.sender = Sender(settings)
-        self._processor = ThirdPartySpans(self.sender)
+        self.third_party = ThirdPartySpans(self.sender)
         self._joined: weakref.WeakSet[trace.TracerProvider] = weakref.WeakSet()
         self._stand_in = unlimited_provider()
         self._follows_global = False
@@ -87,7 +87,7 @@ class Recorder:
             problems.warn(f"Playhead cannot join a {type(provider).__name__}, so it records only its own steps.")
             provider = self._stand_in
         if provider not in self._joined:
-            provider.add_span_processor(self._processor)
+            provider.add_span_processor(self.third_party)
             self._joined.add(provider)
         source = self._stand_in.get_own_tracer if provider is self._stand_in else provider.get_tracer
         self.tracer = source(_SCOPE.name, _SCOPE.version)

@@ -1,0 +1,36 @@
+"""Headers are never recorded. These are the other ways in which a credential could reach a model call's step."""
+
+import json
+import re
+from typing import Any
+
+_HEADERS = ("authorization", "x-api-key", "api-key")
+# Anything shorter is a placeholder for a local server, and hiding it would garble ordinary words.
+_SHORTEST_KEY = 8
+_HIDDEN = "[hidden]"
+_QUOTED_HEADER = re.compile(r"(Illegal header value).*")
+_SERVER_FIELDS = ("authorization", "authorization_token", "headers")
+
+
+def keys_in(headers: Any) -> list[str]:
+    words = (word for name in _HEADERS for word in headers.get(name, "").split())
+    return [word for word in words if len(word) >= _SHORTEST_KEY]
+
+
+def without_keys(text: str, keys: list[str]) -> str:
+    """A provider may quote the key that it refuses, and httpx quotes a header that it cannot send."""
+    for key in keys:
+        text = text.replace(key, _HIDDEN)
+    return _QUOTED_HEADER.sub(rf"\1 {_HIDDEN}", text)
+
+
+def without_server_credentials(request: bytes) -> bytes:
+    """A request that has the provider call an MCP server carries that server's credentials in its body."""
+    if b'"mcp' not in request:
+        return request
+    body = json.loads(request)
+    servers = [entry for key in ("tools", "mcp_servers") for entry in body.get(key) or () if isinstance(entry, dict)]
+    found = [(server, field) for server in servers for field in _SERVER_FIELDS if server.get(field)]
+    for server, field in found:
+        server[field] = _HIDDEN
+    return json.dumps(body, separators=(",", ":")).encode() if found else request

@@ -1,0 +1,118 @@
+"""Record the calls of LangChain's tools, which are LangGraph's too."""
+
+import contextlib
+from collections.abc import Iterator
+from contextvars import ContextVar
+from types import ModuleType
+from typing import Any
+
+from opentelemetry import context, trace
+
+from playhead import _scope, _wire
+from playhead._hooks.patching import Method, is_on, wrap
+from playhead._problems import never_raises, report_fault
+from playhead._recording import Recording
+from playhead._tool_calls import Report
+from playhead._values import to_json, to_text
+
+# A step starts only after the tool's callbacks, so that it can go inside the span that an instrumentor opens there.
+_waiting: ContextVar[Recording | None] = ContextVar("playhead-langchain-tool", default=None)
+
+
+def patch(module: ModuleType) -> None:
+    wrap(module.BaseTool, "run", _record)
+    wrap(module.BaseTool, "arun", _record_async)
+
+
+@never_raises
+def run_started(manager: object, spans: list[trace.Span]) -> None:
+    if (recording := _waiting.get()) is not None:
+        _waiting.set(None)
+        outer = trace.set_span_in_context(spans[0]) if spans else context.get_current()
+        _scope.enter(recording, recording.start(outer))
+
+
+def _record(run: Method) -> Method:
+    def recorded(tool: object, /, *args: object, **kwargs: object) -> object:
+        if (recording := _prepare(tool, args, kwargs)) is None:
+            return run(tool, *args, **kwargs)
+        with _running(recording):
+            result = run(tool, *args, **kwargs)
+            _set_result(recording, result)
+        return result
+
+    return recorded
+
+
+def _record_async(run: Method) -> Method:
+    async def recorded(tool: object, /, *args: object, **kwargs: object) -> object:
+        if (recording := _prepare(tool, args, kwargs)) is None:
+            return await run(tool, *args, **kwargs)
+        with _running(recording):
+            result = await run(tool, *args, **kwargs)
+            _set_result(recording, result)
+        return result
+
+    return recorded
+
+
+def _prepare(tool: Any, args: tuple[object, ...], kwargs: dict[str, object]) -> Recording | None:
+    if not is_on():
+        return None
+    try:
+        functions = (getattr(tool, name, None) for name in ("func", "coroutine", "_run", "_arun"))
+        recording = Recording(tool.name, "tool.call", Report("langchain", tuple(filter(callable, functions))))
+        recording.attributes[_wire.TOOL_SOURCE] = "langchain"
+        if (call_id := kwargs.get("tool_call_id")) is not None:
+            recording.attributes[_wire.TOOL_CALL_ID] = to_text(call_id)
+        recording.set_input(_own_arguments(tool, args[0] if args else kwargs.get("tool_input")))
+    except Exception as error:
+        report_fault("read a LangChain tool call", error)
+        return None
+    return recording
+
+
+def _own_arguments(tool: Any, given: object) -> object:
+    """Leave out what the framework injects: state, stores and credentials that the model never saw."""
+    if not isinstance(given, dict):
+        return given
+    if hasattr(tool, "_filter_injected_args"):
+        return tool._filter_injected_args(given)
+    return {name: given[name] for name in tool.args if name in given}
+
+
+@contextlib.contextmanager
+def _running(recording: Recording) -> Iterator[None]:
+    _waiting.set(recording)
+    raised = None
+    try:
+        yield
+    except BaseException as error:
+        # LangGraph raises these to pause a graph or to steer its parent.
+        if _is_a(error, "GraphBubbleUp"):
+            recording.set_output(error.args)
+            recording.attributes[_wire.RESULT_TYPE] = type(error).__name__
+        else:
+            raised = error
+        raise
+    finally:
+        _waiting.set(None)
+        recording.exit(raised)
+        del raised
+
+
+@never_raises
+def _set_result(recording: Recording, result: Any) -> None:
+    recording.attributes[_wire.RESULT_TYPE] = type(result).__name__
+    if not _is_a(result, "ToolMessage"):
+        recording.set_output(result)
+        return
+    recording.set_output(result.content)
+    if result.artifact is not None:
+        recording.attributes[_wire.ARTIFACT] = to_json(result.artifact)
+    if result.status == "error":
+        recording.set_failure("ToolError", result.content)
+
+
+def _is_a(value: object, class_name: str) -> bool:
+    return any(kind.__name__ == class_name for kind in type(value).__mro__)

@@ -1,0 +1,99 @@
+"""One HTTP exchange with a model, recorded as one step. A client's retry is another exchange."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from opentelemetry import context
+
+from playhead import _wire
+from playhead._hooks.credentials import keys_in, without_keys, without_server_credentials
+from playhead._problems import never_raises
+from playhead._providers import Api, api_of, exchange_attributes
+from playhead._recording import Recording
+
+
+class ModelCall:
+    def __init__(self, api: Api, request: Any) -> None:
+        self.status = 0
+        self.is_event_stream = False
+        self.decode: Callable[[bytes], bytes] = bytes
+        self._api = api
+        self._request: bytes = request.content
+        self._keys = keys_in(request.headers)
+        self._body = bytearray()
+        self._finished = False
+        self._began = time.perf_counter()
+        self._recording = Recording("chat", "llm.call")
+        self._recording.attributes[_wire.PROVIDER] = "anthropic" if api == "messages" else "openai"
+        self._recording.attributes[_wire.SERVER_ADDRESS] = request.url.host
+        retries = request.headers.get("x-stainless-retry-count", "")
+        if retries.isdecimal() and int(retries):
+            self._recording.attributes[_wire.RESEND_COUNT] = int(retries)
+
+    @classmethod
+    def of(cls, request: Any) -> "ModelCall | None":
+        """None for other traffic. The path is not enough: many services have a `/v1/messages`."""
+        # Both clients send this header, also under frameworks that replace their user agent.
+        if request.method != "POST" or "x-stainless-lang" not in request.headers:
+            return None
+        api = api_of(request.url.path)
+        if api is None or (api == "messages" and "anthropic-version" not in request.headers):
+            return None
+        return cls(api, request)
+
+    @contextlib.contextmanager
+    def sending(self) -> Iterator[None]:
+        """The step is current until the response begins, and stays open until `finish`."""
+        token = context.attach(self._recording.start(context.get_current()))
+        try:
+            yield
+        except BaseException as error:
+            self.finish(error)
+            raise
+        finally:
+            context.detach(token)
+
+    def add(self, chunk: bytes) -> None:
+        # Past this size the step cannot be sent and is reported as lost. An endless stream must not fill memory.
+        if self._finished or len(self._body) > _wire.MAX_REQUEST_BYTES:
+            return
+        if self.is_event_stream and not self._body:
+            self._recording.attributes[_wire.TIME_TO_FIRST_CHUNK] = time.perf_counter() - self._began
+        self._body += chunk
+
+    def finish(self, raised: BaseException | None) -> None:
+        """Only the first call counts."""
+        if self._finished:
+            return
+        self._finished = True
+        self._describe_exchange()
+        self._describe_failure(raised)
+        self._recording.finish(None)
+        # The application may keep the response, and so this object, for long.
+        self._body.clear()
+        self._recording.attributes = {}
+
+    @never_raises
+    def _describe_exchange(self) -> None:
+        body = self.decode(bytes(self._body))
+        if self.status >= 400:
+            body = without_keys(body.decode(errors="replace"), self._keys).encode()
+        request = without_server_credentials(self._request)
+        found = exchange_attributes(self._api, request, body, status=self.status, streamed=self.is_event_stream)
+        self._recording.attributes.update(found)
+        if model := found.get(_wire.REQUEST_MODEL):
+            self._recording.rename(f"chat {model}")
+
+    @never_raises
+    def _describe_failure(self, raised: BaseException | None) -> None:
+        recording = self._recording
+        if raised is not None and not isinstance(raised, GeneratorExit):
+            recording.set_error(raised)
+            recording.error = {name: without_keys(text, self._keys) for name, text in (recording.error or {}).items()}
+        elif self.status >= 300:
+            recording.set_failure(f"HTTP {self.status}")
+        elif kind := recording.attributes.get(_wire.ERROR_TYPE):
+            # A stream that began well reports its failure in an event.
+            recording.set_failure(str(kind))
