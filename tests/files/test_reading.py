@@ -96,6 +96,7 @@ def test_half_an_emoji_is_passed_on_for_the_service_to_mend():
         (ONE[:200], "line 3: not valid JSON: cut short"),
         ('{"resourceSpans": [', "line 3: not valid JSON: cut short"),
         ('{"resourceSpans": [oops]}', "line 3: not valid JSON: expecting value at line 3, column 20"),
+        ('{"resourceSpans": [], }', "line 3: not valid JSON: a comma before the closing bracket at line 3, column 23"),
         ("collector restarted", "line 3: not valid JSON: expecting value at line 3, column 1"),
         ('{"name": "a"}', "line 3: not an OTLP request: expected an object with resourceSpans or resourceLogs"),
         ('{"resourceSpans": 7}', "line 3: not an OTLP request: resourceSpans must be an array"),
@@ -103,7 +104,7 @@ def test_half_an_emoji_is_passed_on_for_the_service_to_mend():
         ('{"resourceSpans": "caf\udce9"}', "line 3: not UTF-8 at line 3, column 23; save the file as UTF-8"),
         ("\0" * 20, "line 3: not valid JSON: expecting value at line 3, column 1"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_broken_line_is_named_and_the_rest_is_read(broken, fault):
     pieces, faults = read(f"{ONE}\r\n\r\n{broken}\r\n{TWO}\r\n".encode(errors="surrogateescape"))
@@ -117,6 +118,13 @@ def test_a_request_appended_to_half_a_line_is_read():
 
     assert json.loads(request_body(pieces)) == BOTH
     assert [fault.partition(":")[0] for fault in faults] == ["line 2"]
+
+
+def test_a_file_that_was_rotated_under_its_writer_is_read():
+    pieces, faults = read("\0" * 10_000 + LINES)
+
+    assert json.loads(request_body(pieces)) == BOTH
+    assert [fault.partition(":")[0] for fault in faults] == ["line 1"]
 
 
 def test_a_broken_pretty_document_is_named_by_its_lines():

@@ -74,7 +74,8 @@ def read_file(read: Callable[[int], bytes]) -> Iterator[Piece | Fault]:
 
 
 def _read_plain(head: bytes, stream: "io.BufferedReader[_Source]") -> Iterator[Piece | Fault]:
-    encoding = json.detect_encoding(head)
+    # A log that was truncated under its writer begins with zeros, which are no sign of a wide encoding.
+    encoding = "utf-8" if head.startswith(bytes(4)) else json.detect_encoding(head)
     if archive := next((name for name, magic in _ARCHIVES.items() if re.match(magic, head)), None):
         yield Fault(Place(), f"a {archive} file; unpack it first")
     elif head.startswith(_ZSTD, LENGTH_BYTES):
@@ -83,7 +84,7 @@ def _read_plain(head: bytes, stream: "io.BufferedReader[_Source]") -> Iterator[P
         yield from read_frames(stream)
     elif encoding == "utf-8" and _REQUEST.match(head):
         yield from read_request(stream, Place())
-    elif encoding == "utf-8" and _BINARY.search(head) and not _HAS_JSON.search(head):
+    elif encoding == "utf-8" and _BINARY.search(head.lstrip(b"\0")) and not _HAS_JSON.search(head):
         yield Fault(Place(), "not OTLP protobuf or JSON")
     else:
         # Surrogate escapes let a bad line be named. They cannot stand for the bytes of the wider encodings.

@@ -86,6 +86,8 @@ def _why(error: Exception, start: int, end: int, first: int) -> str:
     if error.pos >= end or error.msg.startswith("Unterminated"):
         return "not valid JSON: cut short"
     what = error.msg.removesuffix(" at")
+    if error.doc[error.pos] in "]}" and error.doc[start : error.pos].rstrip().endswith(","):
+        what = "a comma before the closing bracket"
     return f"not valid JSON: {what[0].lower()}{what[1:]} at {_position(error.doc, start, error.pos, first)}"
 
 
