@@ -1,5 +1,6 @@
 """Stored integers in the units that the API speaks."""
 
+import math
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -49,3 +50,11 @@ class FreeTextField(serializers.CharField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(trim_whitespace=False, **kwargs)
         self.validators = []
+
+
+class FiniteFloatField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        number = super().to_internal_value(data)
+        if not math.isfinite(number):
+            self.fail("invalid")
+        return number

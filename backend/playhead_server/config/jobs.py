@@ -13,6 +13,7 @@ from django.utils import timezone
 from playhead_server.db.locks import sole_runner
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch
+from playhead_server.ingest.refusals import forget_old_refusals
 from playhead_server.lifecycle.sealing import seal_due
 
 logger = logging.getLogger(__name__)
@@ -49,13 +50,14 @@ def _seal(deadline: float) -> bool:
         return alone and any(time.monotonic() > deadline for _ in seal_due(timezone.now()))
 
 
-def _expire_sessions(deadline: float) -> bool:
+def _tidy(deadline: float) -> bool:
     SessionStore.clear_expired()
+    forget_old_refusals()
     return False
 
 
 INDEX = Job("index", 2, _index)
-JOBS = (INDEX, Job("seal", 10, _seal), Job("expire_sessions", 3600, _expire_sessions))
+JOBS = (INDEX, Job("seal", 10, _seal), Job("tidy", 3600, _tidy))
 
 
 def maintain() -> None:

@@ -3,9 +3,9 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from playhead_server.api import problems
-from playhead_server.conversations.views import listing, replay
+from playhead_server.conversations.views import export, listing, replay
 from playhead_server.ingest import http as otlp
-from playhead_server.ingest.views import StatsView
+from playhead_server.ingest import views as ingest
 from playhead_server.tenancy.views import credentials, projects, session
 from playhead_server.web import views as web
 
@@ -14,7 +14,9 @@ api = [
     path("session", session.SessionView.as_view()),
     path("projects", projects.ProjectListView.as_view()),
     path("projects/<uuid:project_id>", projects.ProjectView.as_view()),
-    path("projects/<uuid:project_id>/stats", StatsView.as_view()),
+    path("projects/<uuid:project_id>/stats", ingest.StatsView.as_view()),
+    path("projects/<uuid:project_id>/ingest", ingest.IngestStatusView.as_view()),
+    path("projects/<uuid:project_id>/quarantine/retry", ingest.QuarantineRetryView.as_view()),
     path("projects/<uuid:project_id>/keys", credentials.IngestKeyListView.as_view()),
     path("projects/<uuid:project_id>/conversations", listing.ConversationListView.as_view()),
     path("projects/<uuid:project_id>/conversations/search", listing.ConversationSearchView.as_view()),
@@ -22,6 +24,7 @@ api = [
     path("conversations/<uuid:conversation_id>/turns", replay.TurnListView.as_view()),
     path("conversations/<uuid:conversation_id>/events", replay.EventListView.as_view()),
     path("conversations/<uuid:conversation_id>/events/<str:event_id>", replay.EventView.as_view()),
+    path("conversations/<uuid:conversation_id>/export", export.ExportView.as_view()),
     path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),
     path("tokens/<uuid:token_id>", credentials.ApiTokenView.as_view()),
     path("keys/<uuid:key_id>", credentials.IngestKeyView.as_view()),
@@ -29,7 +32,9 @@ api = [
 
 urlpatterns = [
     # An endpoint written with a slash too many still works: exporters take a redirect for success, or fail on it.
-    re_path(r"^(?:/)*v1/traces/?$", otlp.export_traces),
+    re_path(r"^(?:/)*v1/(?P<signal_name>traces|logs)/?$", otlp.export),
+    # Where Langfuse's SDKs send.
+    re_path(r"^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$", otlp.export),
     re_path(r"^v1/", otlp.unknown_signal),
     path("gateway/", include("playhead_server.gateway.urls")),
     path("healthz", web.healthz),

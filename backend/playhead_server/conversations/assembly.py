@@ -2,26 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from playhead_server.conversations import ids
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
-from playhead_server.conversations.models import EndUser, Event, FormerConversation, Participation, Trace
-from playhead_server.conversations.readings import SpanReader
+from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
+from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.texts import Text
 from playhead_server.conversations.totals import DERIVED_COLUMNS, refresh_conversations, settle_trace
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 
 
-def add_arrivals(keyring: Keyring, project_id: UUID, arrivals: Sequence[Arrival]) -> None:
+@dataclass
+class _Stored:
+    """What the index already has of one trace."""
+
+    events: list[Event] = field(default_factory=list)
+    log_entries: list[LogEntry] = field(default_factory=list)
+
+
+def add_arrivals(reader: Reader, arrivals: Sequence[Arrival]) -> None:
     """Call it under the project's lock. It makes the same few queries however many arrivals there are."""
-    known = {
-        trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=[sent.trace_key for sent in arrivals]))
-    }
-    stored: dict[int, list[Event]] = defaultdict(list)
-    for event in bulk.load(Event.objects.filter(trace_id__in=[trace.id for trace in known.values()])):
-        stored[event.trace_id].append(event)
+    keyring, project_id = reader.keyring, reader.project_id
+    known = {trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=[a.trace_key for a in arrivals]))}
+    stored = _load_stored([trace.id for trace in known.values()])
 
     added: list[tuple[Trace, Arrival]] = []
     revised: list[Event] = []
@@ -29,18 +35,17 @@ def add_arrivals(keyring: Keyring, project_id: UUID, arrivals: Sequence[Arrival]
     left_by: dict[UUID, Trace] = {}
     for sent in arrivals:
         trace = known.get(sent.trace_key) or _new_trace(project_id, sent)
-        earlier = stored.get(trace.id, [])
-        if (arrival := _without_repeats(keyring, project_id, sent, earlier)) is None:
+        earlier = stored.get(trace.id) or _Stored()
+        if (arrival := _without_repeats(reader, sent, earlier)) is None:
             continue
         former_id = trace.conversation_id
         external_id = _adopt_conversation(keyring, trace, arrival)
         touched[trace.conversation_id] = touched.get(trace.conversation_id) or external_id
-        if earlier and former_id != trace.conversation_id:
+        if trace.key in known and former_id != trace.conversation_id:
             touched.setdefault(former_id, None)
             left_by[former_id] = trace
         _note_arrival(trace, arrival)
-        changed = settle_trace(trace, earlier + [reading.event for reading in arrival.readings])
-        revised += [event for event in changed if not event._state.adding]
+        revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
         added.append((trace, arrival))
 
     _write_rows(added, revised)
@@ -62,23 +67,36 @@ def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
     )
 
 
-def _without_repeats(keyring: Keyring, project_id: UUID, arrival: Arrival, earlier: list[Event]) -> Arrival | None:
-    seen = {event.span_id for event in earlier}
-    fresh = [reading.raw for reading in arrival.readings if reading.event.span_id not in seen]
+def _load_stored(trace_ids: list[int]) -> dict[int, _Stored]:
+    stored: dict[int, _Stored] = defaultdict(_Stored)
+    for event in bulk.load(Event.objects.filter(trace_id__in=trace_ids)):
+        stored[event.trace_id].events.append(event)
+    for entry in bulk.load(LogEntry.objects.filter(trace_id__in=trace_ids)):
+        stored[entry.trace_id].log_entries.append(entry)
+    return stored
+
+
+def _without_repeats(reader: Reader, arrival: Arrival, earlier: _Stored) -> Arrival | None:
+    span_ids, digests = {event.span_id for event in earlier.events}, {entry.digest for entry in earlier.log_entries}
+    fresh = [
+        raw
+        for raw, row, *_ in arrival.readings
+        if not (row.digest in digests if isinstance(row, LogEntry) else row.span_id in span_ids)
+    ]
     if len(fresh) == len(arrival.readings):
         return arrival
-    return prepare_arrival(keyring, SpanReader(project_id), fresh, arrival.chunk.received_at) if fresh else None
+    return prepare_arrival(reader, fresh, arrival.chunk.received_at) if fresh else None
 
 
 def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> bytes | None:
-    """A trace belongs to the conversation that its root names, else its earliest span that names any.
+    """A trace belongs to the conversation that its root names, else its earliest span, or else log, that names any.
 
-    If one of these spans now decides that, returns the encrypted id that it names.
+    If one of these records now decides that, returns the encrypted id that it names.
     """
     claims = [
-        (reading.rank(priority=reading.event.parent_span_id is not None), reading.facts.conversation_id)
+        (reading.rank(_naming_priority(reading.row)), reading.identity.conversation_id)
         for reading in arrival.readings
-        if reading.facts.conversation_id is not None
+        if reading.identity.conversation_id is not None
     ]
     if not claims:
         return None
@@ -88,6 +106,10 @@ def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> byt
     trace.naming_rank = rank
     trace.conversation_id = ids.conversation_key(keyring, trace.project_id, external_id)
     return Text.CONVERSATION_ID.encrypt(keyring, trace.conversation_id, external_id)
+
+
+def _naming_priority(row: Event | LogEntry) -> int:
+    return 2 if isinstance(row, LogEntry) else 0 if row.parent_span_id is None else 1
 
 
 def _note_arrival(trace: Trace, arrival: Arrival) -> None:
@@ -110,12 +132,11 @@ def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> Non
     bulk.upsert([trace for trace, _ in added if trace.key not in new], unique=["key"])
     for key, number in Trace.objects.filter(key__in=new).values_list("key", "id"):
         new[key].id = number
-    events = []
     for trace, arrival in added:
         for reading in arrival.readings:
-            reading.event.trace_id = trace.id
-            events.append(reading.event)
-    bulk.insert(events)
+            reading.row.trace_id = trace.id
+    bulk.insert([event for _, arrival in added for event in arrival.events])
+    bulk.insert([entry for _, arrival in added for entry in arrival.log_entries])
     bulk.upsert(revised, unique=["trace_id", "span_id"], update=DERIVED_COLUMNS)
     bulk.insert([arrival.chunk for _, arrival in added])
 
@@ -124,8 +145,8 @@ def _record_end_users(keyring: Keyring, added: list[tuple[Trace, Arrival]]) -> N
     first_named: dict[tuple[int, str], int] = {}
     for trace, arrival in added:
         for reading in arrival.readings:
-            if (name := reading.facts.user_id) is not None:
-                start_ns = reading.event.start_ns
+            if (name := reading.identity.user_id) is not None:
+                start_ns = reading.time_ns
                 first_named[trace.id, name] = min(first_named.get((trace.id, name), start_ns), start_ns)
     keys = {name: ids.end_user_key(keyring, name) for _, name in first_named}
     seen_before = [trace.id for trace, _ in added if not trace._state.adding]

@@ -5,7 +5,7 @@ where two instrumentations report the same usage side by side.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _LOOK_BACK = 64
 
 class Verdict(NamedTuple):
     usage_counts: bool = False
+    cost_counts: bool = False
     is_call: bool = False
     folded_into: int | None = None
 
@@ -48,7 +49,8 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
             continue
         inner = below.pop(event.span_id, None) or _Below()
         calls = _merge_siblings(inner.calls)
-        verdicts[event.span_id] = Verdict(usage_counts=_reports_usage(event) and not inner.has_usage)
+        is_deepest = _reports_usage(event) and not inner.has_usage
+        verdicts[event.span_id] = Verdict(usage_counts=is_deepest, cost_counts=is_deepest)
         outer = below[node.parent_id]
         outer.has_usage |= inner.has_usage or _reports_usage(event)
         if event.kind == Kind.LLM_CALL and len(calls) <= 1:
@@ -103,23 +105,25 @@ def _same_model(one: str, other: str) -> bool:
 
 def _judge(reports: list[Node]) -> dict[int, Verdict]:
     if len(reports) == 1:
-        return {reports[0].event.span_id: Verdict(_reports_usage(reports[0].event), is_call=True)}
+        counts = _reports_usage(reports[0].event)
+        return {reports[0].event.span_id: Verdict(counts, counts, is_call=True)}
     shown = max(reports, key=lambda node: (node.event.has_content, node.depth, node.event.span_id)).event
-    counted = max(
-        (node for node in reports if _reports_usage(node.event)),
-        key=lambda node: (node.depth, node.event.cached_tokens or 0, node.event is shown, node.event.span_id),
-        default=None,
-    )
-    counted_id = counted and counted.event.span_id
-    if counted is not None and _usage(counted.event) == _usage(shown):
-        counted_id = shown.span_id
-    return {
-        node.event.span_id: Verdict(
-            usage_counts=node.event.span_id == counted_id,
-            is_call=node.event is shown,
-            folded_into=None if node.event is shown else shown.span_id,
+
+    def deepest(nodes: Iterable[Node]) -> Event | None:
+        best = max(
+            nodes, key=lambda node: (node.depth, node.event.cached_tokens or 0, node.event.span_id), default=None
         )
-        for node in reports
+        return None if best is None else shown if _usage(best.event) == _usage(shown) else best.event
+
+    counted = deepest(node for node in reports if (node.event.input_tokens, node.event.output_tokens) != (None, None))
+    priced = deepest(node for node in reports if node.event.cost_is_reported) or counted
+    if priced is not None and priced.cost is None:
+        priced = deepest(node for node in reports if node.event.cost is not None)
+    return {
+        event.span_id: Verdict(
+            event is counted, event is priced, event is shown, None if event is shown else shown.span_id
+        )
+        for event, *_ in reports
     }
 
 

@@ -18,7 +18,7 @@ Position = tuple[int, UUID]
 
 def find_conversations(project: Project, filters: Mapping[str, Any], after: Position | None) -> QuerySet[Conversation]:
     keyring = keyring_of(project.tenant_id)
-    found = Conversation.objects.filter(project=project)
+    found = Conversation.objects.filter(project=project, event_count__gt=0)
     if "external_id" in filters:
         found = found.filter(id=ids.conversation_key(keyring, project.id, filters["external_id"]))
     if "user_id" in filters:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,14 +14,30 @@ from playhead_server.conversations.models import Conversation, Event
 
 MAX_GAP_EVENTS = 100
 
-_MISSING_PARENT = (
-    "This step's parent has not arrived. A parent is sent when it ends, so the turn may still be running. If it is "
-    "over, check that the process that owns the parent exports here too, and flushes before it exits."
-)
-_DROPPED_ATTRIBUTES = (
-    "The sender dropped some of this step's attributes or events, so its messages or usage may be incomplete. "
-    "Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT there."
-)
+# By the column that marks each.
+_KINDS = {
+    "lacks_parent": (
+        "missing_parent",
+        "This step's parent has not arrived. A parent is sent when it ends, so the turn may still be running. If it is "
+        "over, check that the process that owns the parent exports here too, and flushes before it exits.",
+    ),
+    "was_trimmed": (
+        "dropped_attributes",
+        "The sender dropped some of this step's attributes or events, so its messages or usage may be incomplete. "
+        "Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT there.",
+    ),
+    "was_cut": (
+        "cut_json",
+        "The sender cut this step's input or output short, so only its start is shown. Unset or raise "
+        "OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT there.",
+    ),
+    "lacks_content": (
+        "content_not_captured",
+        "Model calls in this turn came without their messages. Turn on content capture in the sender: for "
+        "OpenTelemetry's instrumentations and Google ADK, set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT to "
+        "SPAN_ONLY (older versions: true). If it writes messages as log records, export its logs here too.",
+    ),
+}
 
 
 class Gap(NamedTuple):
@@ -33,18 +50,16 @@ def gaps_of(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
     incomplete = [conversation.id for conversation in conversations if conversation.gap_count]
     position = Window(RowNumber(), partition_by=F("trace__conversation_id"), order_by=["start_ns", "span_id"])
     events = (
-        Event.objects.filter(Q(lacks_parent=True) | Q(was_trimmed=True), trace__conversation_id__in=incomplete)
+        Event.objects.filter(
+            Q(*((column, True) for column in _KINDS), _connector=Q.OR), trace__conversation_id__in=incomplete
+        )
         .annotate(position=position)
         .filter(position__lte=MAX_GAP_EVENTS)
         .order_by("position")
-        .values_list("trace__conversation_id", "trace__otlp_id", "span_id", "lacks_parent", "was_trimmed")
+        .values_list("trace__conversation_id", "trace__otlp_id", "span_id", *_KINDS)
     )
     gaps = defaultdict(list)
-    for conversation_id, trace_id, span_id, lacks_parent, was_trimmed in events:
-        if lacks_parent:
-            gaps[conversation_id].append(Gap("missing_parent", ids.event_id(trace_id, span_id), _MISSING_PARENT))
-        if was_trimmed:
-            gaps[conversation_id].append(
-                Gap("dropped_attributes", ids.event_id(trace_id, span_id), _DROPPED_ATTRIBUTES)
-            )
+    for conversation_id, trace_id, span_id, *marks in events:
+        for code, message in compress(_KINDS.values(), marks):
+            gaps[conversation_id].append(Gap(code, ids.event_id(trace_id, span_id), message))
     return gaps

@@ -100,8 +100,9 @@ class Event(models.Model):
     environment = models.TextField(null=True)
     release = models.TextField(null=True)
     scope_hash = models.IntegerField()
-    has_content = models.BooleanField()
+    first_token_ns = models.BigIntegerField(null=True)
     was_trimmed = models.BooleanField()
+    was_cut = models.BooleanField(default=False)
     mapper_version = models.SmallIntegerField()
 
     # As this span reports them.
@@ -110,12 +111,26 @@ class Event(models.Model):
     cache_write_tokens = models.BigIntegerField(null=True)
     output_tokens = models.BigIntegerField(null=True)
     cost = models.BigIntegerField(null=True)
+    cost_is_reported = models.BooleanField(default=False)
 
     # These depend on the rest of the trace, and change as it arrives.
     usage_counts = models.BooleanField(default=False)
+    cost_counts = models.BooleanField(default=False)
     is_call = models.BooleanField(default=False)
     folded_into = models.BigIntegerField(null=True)
     lacks_parent = models.BooleanField(default=False)
+    lacks_content = models.BooleanField(default=False)
+    has_content = models.BooleanField()
 
     class Meta:
         indexes = [models.Index(fields=["project", "start_ns"], name="events_by_time")]
+
+
+class LogEntry(models.Model):
+    """Remembers a log record, so that it is kept once however often it is sent."""
+
+    pk = models.CompositePrimaryKey("trace_id", "digest")
+    trace = models.ForeignKey(Trace, related_name="+", **_UNCHECKED)
+    digest = models.BigIntegerField()
+    span_id = models.BigIntegerField()
+    has_content = models.BooleanField()

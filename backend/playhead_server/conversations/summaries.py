@@ -52,7 +52,9 @@ def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) ->
 
 def _titles(keyring: Keyring, conversation_ids: list[UUID]) -> dict[UUID, str | None]:
     position = Window(RowNumber(), partition_by=F("conversation_id"), order_by=["start_ns", "otlp_id"])
-    titled = Trace.objects.filter(conversation_id__in=conversation_ids, encrypted_title__isnull=False)
+    titled = Trace.objects.filter(
+        conversation_id__in=conversation_ids, encrypted_title__isnull=False, event_count__gt=0
+    )
     firsts = titled.annotate(position=position).filter(position=1)
     return {
         conversation_id: Text.TITLE.decrypt(keyring, key, title)

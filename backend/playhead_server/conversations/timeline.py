@@ -24,7 +24,7 @@ class Step:
 
 
 def turns_of(conversation: Conversation) -> QuerySet[Trace]:
-    return conversation.traces.order_by("start_ns", "otlp_id")
+    return conversation.traces.filter(event_count__gt=0).order_by("start_ns", "otlp_id")
 
 
 def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:

@@ -1,49 +1,58 @@
 """Totals are always worked out afresh, a trace's from its events and a conversation's from its traces."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Count, Max, Min, Q, Sum
 
-from playhead_server.conversations.counting import NOTHING, count
-from playhead_server.conversations.models import Conversation, Event, Trace
+from playhead_server.conversations.counting import NOTHING, Verdict, count
+from playhead_server.conversations.models import Conversation, Event, LogEntry, Trace
 from playhead_server.conversations.readings import MAX_DURATION_NS
 from playhead_server.conversations.tree import replay_order
 from playhead_server.db import bulk
 from playhead_server.dialects.types import Kind
 
-DERIVED_COLUMNS = ("usage_counts", "is_call", "folded_into", "lacks_parent")
+DERIVED_COLUMNS = (*Verdict._fields, "lacks_parent", "lacks_content", "has_content")
+_derived = attrgetter(*DERIVED_COLUMNS)
+# A trace of which only log records have arrived is not yet a turn.
+_HAS_EVENTS = Q(event_count__gt=0)
 _SUMMED = (
     *("duration_us", "input_tokens", "cached_tokens", "output_tokens", "cost", "hot_weight"),
     *("event_count", "llm_calls", "unpriced_calls", "error_count", "gap_count"),
 )
 _AGGREGATES = {
     **{column: Sum(column) for column in _SUMMED},
-    "start_ns": Min("start_ns"),
+    "start_ns": Min("start_ns", filter=_HAS_EVENTS, default=0),
     "end_ns": Max("end_ns"),
     "hot_since": Min("hot_since"),
     "last_received_at": Max("last_received_at"),
-    "trace_count": Count("id"),
+    "trace_count": Count("id", filter=_HAS_EVENTS),
 }
 
 
-def settle_trace(trace: Trace, events: Sequence[Event]) -> list[Event]:
-    """Set the trace's totals and its events' derived columns, in memory. Returns the events that changed."""
+def settle_trace(trace: Trace, events: Sequence[Event], log_entries: Sequence[LogEntry] = ()) -> list[Event]:
+    """Set the trace's totals and its events' derived columns, in memory. Returns the stored events that changed."""
+    if not events:
+        return []
+    before = [(event, _derived(event)) for event in events if not event._state.adding]
+    if logged := {entry.span_id for entry in log_entries if entry.has_content}:
+        for event in events:
+            event.has_content |= event.span_id in logged
     order = replay_order(events)
     verdicts = count(order)
     missing: set[int | None] = {None}
-    changed = []
+    is_bare = False
     for event, parent_id, _ in order:
-        # One gap for each missing parent, however many children it has.
-        lacks_parent = parent_id is None and event.parent_span_id not in missing
-        if lacks_parent:
+        event.usage_counts, event.cost_counts, event.is_call, event.folded_into = verdicts.get(event.span_id, NOTHING)
+        # One gap for each missing parent, however many children it has, and one for all the calls without content.
+        event.lacks_parent = parent_id is None and event.parent_span_id not in missing
+        if event.lacks_parent:
             missing.add(event.parent_span_id)
-        derived = (*verdicts.get(event.span_id, NOTHING), lacks_parent)
-        if derived != (event.usage_counts, event.is_call, event.folded_into, event.lacks_parent):
-            event.usage_counts, event.is_call, event.folded_into, event.lacks_parent = derived
-            changed.append(event)
+        event.lacks_content = event.is_call and not (is_bare or event.has_content or event.failed or event.was_trimmed)
+        is_bare |= event.lacks_content
     _add_up(trace, events)
-    return changed
+    return [event for event, earlier in before if _derived(event) != earlier]
 
 
 def _add_up(trace: Trace, events: Sequence[Event]) -> None:
@@ -54,13 +63,16 @@ def _add_up(trace: Trace, events: Sequence[Event]) -> None:
     trace.input_tokens = _known_sum(event.input_tokens for event in counted)
     trace.cached_tokens = _known_sum(event.cached_tokens for event in counted)
     trace.output_tokens = _known_sum(event.output_tokens for event in counted)
-    trace.cost = _known_sum(event.cost for event in counted)
+    priced = [event for event in events if event.cost_counts]
+    trace.cost = _known_sum(event.cost for event in priced)
     trace.event_count = len(events)
     trace.llm_calls = sum(event.is_call for event in events)
-    priced_calls = sum(event.kind == Kind.LLM_CALL and event.cost is not None for event in counted)
+    priced_calls = sum(event.kind == Kind.LLM_CALL and event.cost is not None for event in priced)
     trace.unpriced_calls = max(trace.llm_calls - priced_calls, 0)
     trace.error_count = sum(event.failed for event in events)
-    trace.gap_count = sum(event.lacks_parent + event.was_trimmed for event in events)
+    trace.gap_count = sum(
+        event.lacks_parent + event.lacks_content + event.was_trimmed + event.was_cut for event in events
+    )
 
 
 def _known_sum(values: Iterable[int | None]) -> int | None:
@@ -74,7 +86,9 @@ def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]
     `touched` has the encrypted external id of each that may be new.
     """
     traces = Trace.objects.filter(conversation_id__in=touched)
-    rows = traces.values_list("conversation_id").annotate(*_AGGREGATES.values())
+    rows = traces.values_list("conversation_id").annotate(
+        **{f"all_{name}": total for name, total in _AGGREGATES.items()}
+    )
     conversations = [
         bulk.make(
             Conversation,

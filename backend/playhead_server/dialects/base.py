@@ -1,25 +1,23 @@
 """What a convention must tell about a span."""
 
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
-from opentelemetry.proto.trace.v1.trace_pb2 import Span
-
-from playhead_server.dialects.coerce import as_count
+from playhead_server.dialects.coerce import as_count, as_number, decoded
 from playhead_server.dialects.types import Content, Kind, Usage
-from playhead_server.otlp.values import Attributes, Origin
+from playhead_server.dialects.usage import read_usage
+from playhead_server.dialects.view import SpanView
 
 Keys = tuple[str, ...]
 
 
-class SpanView(NamedTuple):
-    span: Span
-    attributes: Attributes
-    origin: Origin
+_CONVERSATION_NAMES = ("session_id", "sessionId", "conversation_id", "conversationId")
+CONVERSATION_NAMES = (*_CONVERSATION_NAMES, "thread_id", "threadId", "chat_id", "chatId")
+"""What applications call their ids, where a library lets them attach any metadata."""
+USER_NAMES = ("user_id", "userId")
 
-    @classmethod
-    def parse(cls, body: bytes, origin: Origin) -> "SpanView":
-        span = Span.FromString(body)
-        return cls(span, Attributes(span.attributes), origin)
+
+def under(prefix: str, names: Keys) -> Keys:
+    return tuple(f"{prefix}.{name}" for name in names)
 
 
 class Dialect:
@@ -42,23 +40,32 @@ class Dialect:
     cached_token_keys: ClassVar[Keys] = ()
     cache_write_token_keys: ClassVar[Keys] = ()
     cost_keys: ClassVar[Keys] = ()
+    usage_json_keys: ClassVar[Keys] = ()
+    """For a provider's own usage object, as JSON."""
+    first_token_keys: ClassVar[dict[str, float]] = {}
+    """Each with the seconds in its unit."""
+    error_keys: ClassVar[Keys] = ()
+    """`failed` is asked about spans that have one of these."""
+    quotes_names: ClassVar[bool] = False
+    """Whether even ids and model names are JSON-encoded."""
     content_keys: ClassVar[Keys] = ()
     """Any of these shows that the span carries a payload, without the cost of reading it."""
 
     def usage_keys(self) -> Keys:
-        return self.input_token_keys + self.output_token_keys
+        return self.input_token_keys + self.output_token_keys + self.usage_json_keys
 
     def all_keys(self) -> Keys:
         identity = self.conversation_keys + self.user_keys + self.model_keys + self.provider_keys
-        return self.kind_keys + self.content_keys + self.usage_keys() + self.cost_keys + identity
+        measures = (*self.usage_keys(), *self.cost_keys, *self.first_token_keys)
+        return self.kind_keys + self.content_keys + self.error_keys + measures + identity
 
     def kind(self, view: SpanView) -> Kind | None:
         """The span's kind, or None if this convention does not give one."""
-        raise NotImplementedError
+        return None
 
     def content(self, view: SpanView, kind: Kind) -> Content:
         """Parse the payload. This runs when someone looks, not for every span that is indexed."""
-        raise NotImplementedError
+        return Content()
 
     def opening(self, view: SpanView, kind: Kind) -> Content:
         """As much of the content as holds the user's latest words. Override it where less is much quicker to read."""
@@ -68,10 +75,23 @@ class Dialect:
         first = view.attributes.first
         input_tokens, output_tokens = as_count(first(*self.input_token_keys)), as_count(first(*self.output_token_keys))
         if input_tokens is None and output_tokens is None:
-            return None
+            return read_usage(decoded(first(*self.usage_json_keys)))
         cached, cache_write = as_count(first(*self.cached_token_keys)), as_count(first(*self.cache_write_token_keys))
         return Usage(input_tokens, output_tokens, cached, cache_write)
+
+    def model(self, view: SpanView) -> Any:
+        """Asked only about a model call that has none of any dialect's `model_keys`."""
+        return None
 
     def cost(self, view: SpanView) -> Any:
         """The cost in US dollars, if the sender reports one."""
         return view.attributes.first(*self.cost_keys)
+
+    def seconds_to_first_token(self, view: SpanView) -> float | None:
+        for key, unit in self.first_token_keys.items():
+            if (amount := as_number(view.attributes.first(key))) is not None:
+                return amount * unit
+        return None
+
+    def failed(self, view: SpanView) -> bool:
+        return False

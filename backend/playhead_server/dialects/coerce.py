@@ -3,10 +3,12 @@
 import json
 import math
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from playhead_server.otlp.jsontext import parse_json
+
+T = TypeVar("T")
 
 MAX_TOKENS = 10**10
 MAX_JSON_DEPTH = 100
@@ -105,3 +107,21 @@ def numbered(tree: Any) -> list[dict[str, Any]]:
     members = as_mapping(tree)
     indices = sorted((key for key in members if key.isdecimal()), key=lambda key: (len(key), key))
     return [as_mapping(members[index]) for index in indices]
+
+
+def call_arguments(value: Any) -> Any:
+    """A decorator's `{"args": [...], "kwargs": {...}}`, without whichever half is empty."""
+    if not isinstance(value, dict) or value.keys() != {"args", "kwargs"}:
+        return value
+    if not value["args"]:
+        return value["kwargs"]
+    if value["kwargs"] or not isinstance(value["args"], list):
+        return value
+    return value["args"][0] if len(value["args"]) == 1 else value["args"]
+
+
+def first_answer(answers: Iterable[T | None]) -> T | None:
+    for answer in answers:
+        if answer is not None:
+            return answer
+    return None

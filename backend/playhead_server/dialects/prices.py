@@ -1,5 +1,6 @@
 """Estimate a call's cost from the price list that ships in genai-prices. Nothing is fetched."""
 
+import re
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
 NANO = 10**9
+_DATE_SUFFIX = re.compile(r"[-@](?:\d{4}-\d\d-\d\d|\d{8})$")
 _PRICE_PERIOD_SECONDS = 1800  # prices change by date, and off-peak rates start on the half hour
 
 
@@ -34,9 +36,21 @@ class _Rates(NamedTuple):
     per_request: float
 
 
-def price_nanodollars(model: str, provider: str | None, usage: Usage, at_ns: int) -> int | None:
-    """None where the model is not on the list."""
-    rates = _rates(model, provider, at_ns // NANO // _PRICE_PERIOD_SECONDS)
+class OwnPrice(NamedTuple):
+    """A project's price for a model, in US dollars for a million tokens. A name that ends in * is a prefix."""
+
+    model: str
+    input: float
+    output: float
+    cached: float | None = None
+    cache_write: float | None = None
+
+
+def price_nanodollars(
+    model: str, provider: str | None, usage: Usage, at_ns: int, own: tuple[OwnPrice, ...] = ()
+) -> int | None:
+    """None where the model has no price."""
+    rates = (own and _own_rates(model, own)) or _rates(model, provider, at_ns // NANO // _PRICE_PERIOD_SECONDS)
     if rates is None:
         return None
     cached, cache_write = usage.cached or 0, usage.cache_write or 0
@@ -48,6 +62,23 @@ def price_nanodollars(model: str, provider: str | None, usage: Usage, at_ns: int
         + (usage.output or 0) * rates.output.at(size)
         + rates.per_request
     )
+
+
+@lru_cache(maxsize=4096)
+def _own_rates(model: str, own: tuple[OwnPrice, ...]) -> _Rates | None:
+    bare = model.lower().rpartition("/")[2]
+    names = [model.lower(), bare, _DATE_SUFFIX.sub("", bare)]
+    by_name = {price.model.lower(): price for price in own}
+    prefixes = sorted((name for name in by_name if name.endswith("*")), key=len, reverse=True)
+    names += [prefix for prefix in prefixes if any(name.startswith(prefix[:-1]) for name in names)]
+    if (price := next((by_name[name] for name in names if name in by_name), None)) is None:
+        return None
+    per_million = (
+        price.input if amount is None else amount
+        for amount in (price.input, price.output, price.cached, price.cache_write)
+    )
+    input_rate, output, cached, cache_write = (_Rate(amount * 1000, ()) for amount in per_million)
+    return _Rates(input_rate, output, cached, cache_write, per_request=0)
 
 
 # The library takes 150 µs to price a call, about as long as the rest of indexing it, so only its rates are used.
@@ -86,7 +117,14 @@ def _find_model(model: str, provider: str | None) -> "ModelInfo | None":
     prices = DataSnapshot(get_snapshot().providers, from_auto_update=False)
     prefix, _, bare = model.rpartition("/")
     # Routers write "openai/gpt-4o", and frameworks give their own name as the provider.
-    for name, provider_id in dict.fromkeys([(model, provider), (bare, prefix or provider), (bare, None)]):
+    # Vercel adds the API to it: "openai.chat".
+    attempts = [
+        (model, provider),
+        (model, provider and provider.partition(".")[0]),
+        (bare, prefix or provider),
+        (bare, None),
+    ]
+    for name, provider_id in dict.fromkeys(attempts):
         try:
             return prices.find_provider_model(name, None, provider_id, None)[1]
         except LookupError:

@@ -22,7 +22,10 @@ class Shape(NamedTuple):
     user_keys: Keys
     model_keys: Keys
     provider_keys: Keys
-    has_content: bool
+    content_keys: Keys
+    timed_speakers: tuple[Dialect, ...]
+    error_speakers: tuple[Dialect, ...]
+    quotes_names: bool
 
 
 _KNOWN_KEYS = frozenset(key for dialect in DIALECTS for key in dialect.all_keys())
@@ -41,11 +44,14 @@ def _shape(present: frozenset[str]) -> Shape:
     return Shape(
         speakers=speakers,
         usage_speakers=tuple(d for d in speakers if found([d.usage_keys()])),
-        cost_speakers=tuple(d for d in speakers if found([d.cost_keys])),
+        cost_speakers=tuple(d for d in DIALECTS if found([d.cost_keys])),
         # A browser's own instrumentation sets session.id too, so any dedicated name outranks it.
         conversation_keys=tuple(sorted(found(d.conversation_keys for d in DIALECTS), key="session.id".__eq__)),
         user_keys=found(d.user_keys for d in DIALECTS),
-        model_keys=found(d.model_keys for d in speakers),
+        model_keys=tuple(sorted(found(d.model_keys for d in speakers), key="gen_ai.response.model".__ne__)),
         provider_keys=found(d.provider_keys for d in speakers),
-        has_content=bool(found(d.content_keys for d in speakers)),
+        content_keys=found(d.content_keys for d in speakers),
+        timed_speakers=tuple(d for d in DIALECTS if found([tuple(d.first_token_keys)])),
+        error_speakers=tuple(d for d in DIALECTS if found([d.error_keys])),
+        quotes_names=any(d.quotes_names for d in speakers),
     )

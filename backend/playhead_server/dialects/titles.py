@@ -33,6 +33,8 @@ def _request_text(value: Any, depth: int = 0) -> str | None:
         return value
     if depth == _MAX_DEPTH:
         return None
+    if "args" in as_mapping(value) and isinstance(value["args"], list):
+        value = {"kwargs": value.get("kwargs"), **dict(enumerate(value["args"]))}
     if isinstance(value, list) or "messages" in as_mapping(value) or "role" in as_mapping(value):
         return _last_user_text(request_messages(value) or [])
     arguments = as_mapping(value)

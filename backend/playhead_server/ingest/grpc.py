@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import grpc
 from django.db import close_old_connections
@@ -11,19 +12,16 @@ from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import RetryInfo
 from google.rpc.status_pb2 import Status
 
-from playhead_server.ingest.receiver import (
-    RETRY_AFTER_SECONDS,
-    TryLater,
-    Unauthorised,
-    accept,
-    admit,
-    trouble_as_retry,
-)
+from playhead_server.ingest.receiver import RETRY_AFTER_SECONDS, TryLater, Unauthorised, receive
 from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable
 from playhead_server.otlp.limits import MAX_REQUEST_BYTES
 from playhead_server.otlp.protobuf import read_protobuf
+from playhead_server.otlp.signals import LOGS, TRACES, Signal
 
-_SERVICE = "opentelemetry.proto.collector.trace.v1.TraceService"
+_SERVICES = {
+    "opentelemetry.proto.collector.trace.v1.TraceService": TRACES,
+    "opentelemetry.proto.collector.logs.v1.LogsService": LOGS,
+}
 _THREADS = 8
 _CODES: dict[type[Exception], grpc.StatusCode] = {
     Undecodable: grpc.StatusCode.INVALID_ARGUMENT,
@@ -36,19 +34,19 @@ def start_grpc(address: str) -> grpc.Server:
     options = [("grpc.max_receive_message_length", MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
     server = grpc.server(ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), options=options)
     # On the wire a unary call is a stream of one. Taken as a stream, its key is checked before its body is read.
-    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {"Export": grpc.stream_unary_rpc_method_handler(_export)}
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(_SERVICE, handlers)])
+    for service, signal in _SERVICES.items():
+        export: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_unary_rpc_method_handler(partial(_export, signal))
+        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {"Export": export})])
     server.add_insecure_port(address)
     server.start()
     return server
 
 
-def _export(requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+def _export(signal: Signal, requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+    close_old_connections()
+    authorization = str(dict(context.invocation_metadata()).get("authorization", ""))
     try:
-        with trouble_as_retry():
-            close_old_connections()
-            project = admit(str(dict(context.invocation_metadata()).get("authorization", "")))
-            return accept(project, read_protobuf(_only(requests))).SerializeToString()
+        return receive(authorization, signal, lambda: read_protobuf(_only(requests), signal)).SerializeToString()
     except BadExport as refusal:
         context.abort(_CODES[type(refusal)], str(refusal))
     except TryLater as refusal:
@@ -60,7 +58,7 @@ def _only(requests: Iterator[bytes]) -> bytes:
     try:
         return next(requests)
     except (StopIteration, grpc.RpcError):
-        raise TryLater("The call ended before its request arrived.") from None
+        raise TryLater("The gRPC call ended before its request arrived, as it does when that is over 64 MiB.") from None
 
 
 def _retry_trailers(message: str) -> tuple[tuple[str, bytes], ...]:

@@ -9,19 +9,13 @@ from google.rpc import code_pb2
 from google.rpc.status_pb2 import Status
 
 from playhead_server.api.bodies import read_body
-from playhead_server.ingest.receiver import (
-    RETRY_AFTER_SECONDS,
-    TryLater,
-    Unauthorised,
-    accept,
-    admit,
-    trouble_as_retry,
-)
+from playhead_server.ingest.receiver import RETRY_AFTER_SECONDS, TryLater, Unauthorised, note_wrong_address, receive
 from playhead_server.otlp.compression import content_coding, decompress
 from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable, UnsupportedFormat
 from playhead_server.otlp.json import read_json
 from playhead_server.otlp.limits import MAX_REQUEST_BYTES
 from playhead_server.otlp.protobuf import read_protobuf
+from playhead_server.otlp.signals import LOGS, TRACES, Signal
 from playhead_server.otlp.spans import Export
 
 _PROTOBUF, _JSON = "application/x-protobuf", "application/json"
@@ -36,26 +30,29 @@ _REFUSALS: dict[type[Exception], tuple[int, int, dict[str, str]]] = {
 
 
 @csrf_exempt
-def export_traces(request: HttpRequest) -> HttpResponse:
+def export(request: HttpRequest, signal_name: str) -> HttpResponse:
     if request.method != "POST":
-        status = Status(code=code_pb2.UNIMPLEMENTED, message="Spans are sent with POST.")
+        status = Status(code=code_pb2.UNIMPLEMENTED, message="Exports are sent with POST.")
         return _answer(request, status, 405, {"Allow": "POST"})
+    signal = LOGS if signal_name == "logs" else TRACES
     try:
-        with trouble_as_retry():
-            project = admit(request.headers.get("Authorization", ""))
-            return _answer(request, accept(project, _read(request)), 200, {})
+        response = receive(request.headers.get("Authorization", ""), signal, lambda: _read(request, signal))
     except (BadExport, TryLater) as refusal:
-        http_status, code, headers = _REFUSALS[type(refusal)]
+        http_status, code, headers = _REFUSALS[TryLater if isinstance(refusal, TryLater) else type(refusal)]
         return _answer(request, Status(code=code, message=str(refusal)), http_status, headers)
+    return _answer(request, response, 200, {})
 
 
 @csrf_exempt
 def unknown_signal(request: HttpRequest) -> HttpResponse:
-    status = Status(code=code_pb2.NOT_FOUND, message="Playhead receives traces only, at /v1/traces.")
-    return _answer(request, status, 404, {})
+    message = "Playhead receives traces at /v1/traces and logs at /v1/logs, and nothing else."
+    if request.path == "/v1/metrics":
+        message += " To stop sending metrics, set OTEL_METRICS_EXPORTER=none."
+    note_wrong_address(request.headers.get("Authorization", ""), message)
+    return _answer(request, Status(code=code_pb2.NOT_FOUND, message=message), 404, {})
 
 
-def _read(request: HttpRequest) -> Export:
+def _read(request: HttpRequest, signal: Signal) -> Export:
     reader = _READERS.get(request.content_type or "")
     if reader is None:
         raise UnsupportedFormat(f"Content-Type must be {_PROTOBUF} or {_JSON}.")
@@ -66,7 +63,7 @@ def _read(request: HttpRequest) -> Export:
         raise TooLarge(f"The body is over {MAX_REQUEST_BYTES // 2**20} MiB. Send smaller batches.") from None
     except UnreadablePostError:
         raise TryLater("The body ended too early. Send it again.") from None
-    return reader(decompress(body, coding))
+    return reader(decompress(body, coding), signal)
 
 
 def _answer(request: HttpRequest, message: Message, status: int, headers: dict[str, str]) -> HttpResponse:

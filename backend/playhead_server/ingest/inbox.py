@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from playhead_server.db import bulk
 from playhead_server.ingest.models import Batch
-from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.spans import Record
 from playhead_server.storage import packs
 from playhead_server.storage.blobs import encrypt_batch
 from playhead_server.tenancy.keyrings import keyring_of
@@ -27,7 +27,7 @@ arrived = threading.Event()
 """Set after every commit, for whatever in this process runs or nudges the indexer."""
 
 
-def store(project: Project, spans: Sequence[RawSpan]) -> None:
+def store(project: Project, spans: Sequence[Record]) -> None:
     keyring, now = keyring_of(project.tenant_id), timezone.now()
     batches = []
     for run in packs.divide(spans, BATCH_BYTES, BATCH_SPANS):

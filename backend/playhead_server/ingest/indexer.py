@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
 from playhead_server.conversations.assembly import add_arrivals
-from playhead_server.conversations.readings import SpanReader
+from playhead_server.conversations.readings import Reader
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
@@ -20,18 +20,18 @@ from playhead_server.db.locks import claiming, project_lock, unclaimed
 from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
-from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.spans import Record, identity_of
 from playhead_server.storage.blobs import open_batch
 from playhead_server.storage.segments import SEGMENT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
-from playhead_server.tenancy.models import Tenant
+from playhead_server.tenancy.models import Project, Tenant
 
 _MOST_BATCHES = 256
 _MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
 
 
 class _Received(NamedTuple):
-    span: RawSpan
+    span: Record
     at: datetime
 
 
@@ -79,18 +79,19 @@ def _claim(tenant_id: UUID) -> list[Batch]:
 
 
 def _index(keyring: Keyring, batches: list[Batch]) -> None:
-    project_id = batches[0].project_id
-    distinct: dict[tuple[bytes, bytes], _Received] = {}
+    project = Project.objects.get(id=batches[0].project_id)
+    project_id, reader = project.id, Reader(project, keyring)
+    distinct: dict[bytes, _Received] = {}
     unreadable: list[tuple[Batch, Exception]] = []
     for batch in batches:
         try:
             for span in open_batch(keyring, batch.blob_id, batch.blob):
-                distinct.setdefault((span.trace_id, span.span_id), _Received(span, batch.received_at))
+                distinct.setdefault(identity_of(span), _Received(span, batch.received_at))
         except Unreadable as error:
             unreadable.append((batch, error))
     spans = list(distinct.values())
     try:
-        arrivals = _prepare(keyring, project_id, spans)
+        arrivals = _prepare(reader, spans)
     except Exception:
         arrivals = None  # met again below, where the span at fault is singled out
 
@@ -99,32 +100,31 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
             raise _AlreadyIndexed
         for batch, cause in unreadable:
             quarantine_batch(batch, cause)
-        _add_or_quarantine(keyring, project_id, spans, arrivals)
+        _add_or_quarantine(reader, spans, arrivals)
+        latest = max(batch.received_at for batch in batches)
+        Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)
 
 
-def _prepare(keyring: Keyring, project_id: UUID, spans: Sequence[_Received]) -> list[Arrival]:
-    reader = SpanReader(project_id)
+def _prepare(reader: Reader, spans: Sequence[_Received]) -> list[Arrival]:
     by_trace = defaultdict(list)
     for received in spans:
         by_trace[received.span.trace_id].append(received)
-    return [prepare_arrival(keyring, reader, [span for span, _ in group], group[0].at) for group in by_trace.values()]
+    return [prepare_arrival(reader, [span for span, _ in group], group[0].at) for group in by_trace.values()]
 
 
-def _add_or_quarantine(
-    keyring: Keyring, project_id: UUID, spans: Sequence[_Received], arrivals: list[Arrival] | None = None
-) -> None:
+def _add_or_quarantine(reader: Reader, spans: Sequence[_Received], arrivals: list[Arrival] | None = None) -> None:
     """Halves the spans after a failure until the one at fault stands alone."""
     try:
         with transaction.atomic():
-            add_arrivals(keyring, project_id, arrivals or _prepare(keyring, project_id, spans))
+            add_arrivals(reader, arrivals or _prepare(reader, spans))
     except Exception as error:
         if is_outage(error):
             raise
         if len(spans) == 1:
-            quarantine_span(keyring, project_id, spans[0].span, spans[0].at, error)
+            quarantine_span(reader.keyring, reader.project_id, spans[0].span, spans[0].at, error)
             return
     else:
         return
     half = len(spans) // 2
-    _add_or_quarantine(keyring, project_id, spans[:half])
-    _add_or_quarantine(keyring, project_id, spans[half:])
+    _add_or_quarantine(reader, spans[:half])
+    _add_or_quarantine(reader, spans[half:])

@@ -33,3 +33,16 @@ class Quarantined(Parcel):
 
     id = models.UUIDField(primary_key=True)
     reason = models.TextField()
+
+
+class Refusal(models.Model):
+    """How often one project's senders were turned away for one reason on one day."""
+
+    pk = models.CompositePrimaryKey("project_id", "code", "day")
+    # Not a foreign key: the nil UUID stands for senders whose project is not known.
+    project_id = models.UUIDField()
+    code = models.TextField()
+    day = models.DateField()
+    count = models.BigIntegerField()
+    last_at = models.DateTimeField()
+    last_message = models.TextField()

@@ -11,7 +11,7 @@ from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch, Quarantined
-from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.spans import Record, identity_of
 from playhead_server.storage import packs
 from playhead_server.storage.blobs import encrypt_batch
 from playhead_server.tenancy.models import Project
@@ -22,11 +22,11 @@ _quiet_until: dict[str, float] = {}
 _CARRIED = ("project_id", "blob_id", "span_count", "weight", "received_at", "blob")
 
 
-def quarantine_span(keyring: Keyring, project_id: UUID, span: RawSpan, received_at: datetime, error: Exception) -> None:
+def quarantine_span(keyring: Keyring, project_id: UUID, span: Record, received_at: datetime, error: Exception) -> None:
     blob_id = uuid4()
     held = Quarantined(
         # Derived, so that a span which is sent again is held once.
-        id=keyring.derive_id("quarantined span", project_id.bytes + span.trace_id + span.span_id),
+        id=keyring.derive_id("quarantined span", project_id.bytes + identity_of(span)),
         project_id=project_id,
         blob_id=blob_id,
         span_count=1,

@@ -1,15 +1,24 @@
 """The one path behind HTTP and gRPC. Only those two know status codes."""
 
+import base64
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+from django.db import Error
+from google.protobuf.message import Message
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsPartialSuccess, ExportLogsServiceResponse
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
+    ExportTracePartialSuccess,
+    ExportTraceServiceResponse,
+)
 
 from playhead_server.ingest import inbox
+from playhead_server.ingest.refusals import note_refusal, note_unknown_sender
 from playhead_server.otlp.errors import BadExport
+from playhead_server.otlp.signals import LOGS, Signal
 from playhead_server.otlp.spans import Export
-from playhead_server.tenancy.credentials import API_TOKEN_PREFIX, bearer_secret, project_of_ingest_key
+from playhead_server.tenancy import credentials
 from playhead_server.tenancy.models import Project
 
 logger = logging.getLogger(__name__)
@@ -17,11 +26,19 @@ RETRY_AFTER_SECONDS = 1
 
 
 class Unauthorised(BadExport):
-    pass
+    code = "bad_key"
 
 
 class TryLater(Exception):
-    pass
+    code = "interrupted"
+
+
+class Backlogged(TryLater):
+    code = "backlog"
+
+
+class NotStored(TryLater):
+    code = "not_stored"
 
 
 @contextmanager
@@ -33,29 +50,62 @@ def trouble_as_retry() -> Iterator[None]:
         raise
     except Exception:
         logger.exception("An export was not stored")
-        raise TryLater("The spans could not be stored just now. Send them again.") from None
+        raise NotStored("The server could not store this just now. Send it again.") from None
 
 
-def admit(authorization: str) -> Project:
-    """Decide, before reading a request, which project it is for."""
-    secret = bearer_secret(authorization)
+def receive(authorization: str, signal: Signal, read: Callable[[], Export]) -> Message:
+    """Returns only once the valid records are durable. `read` is not called for a sender who will be refused."""
+    with trouble_as_retry():
+        project = _authenticate(authorization)
+    try:
+        with trouble_as_retry():
+            if inbox.is_full(project.tenant_id):
+                raise Backlogged("Too many of this tenant's spans are waiting to be indexed. Send these again shortly.")
+            export = read()
+            if records := export.spans or export.logs:
+                inbox.store(project, records)
+    except (BadExport, TryLater) as refusal:
+        note_refusal([project.id], refusal.code, str(refusal))
+        raise
+    if not export.rejected:
+        return ExportTraceServiceResponse()  # empty, and so the same for logs
+    count, message = export.rejected.total(), export.rejection_message()
+    note_refusal([project.id], "invalid_log_records" if signal is LOGS else "invalid_spans", message, count)
+    if signal is LOGS:
+        logs = ExportLogsPartialSuccess(rejected_log_records=count, error_message=message)
+        return ExportLogsServiceResponse(partial_success=logs)
+    spans = ExportTracePartialSuccess(rejected_spans=count, error_message=message)
+    return ExportTraceServiceResponse(partial_success=spans)
+
+
+def note_wrong_address(authorization: str, message: str) -> None:
+    with suppress(Error):
+        note_refusal(credentials.projects_meant_by(_secret(authorization) or authorization), "wrong_address", message)
+
+
+def _authenticate(authorization: str) -> Project:
+    secret = _secret(authorization)
+    if secret and (project := credentials.project_of_ingest_key(secret)):
+        return project
     if not secret:
-        raise Unauthorised("Send an ingest key as `Authorization: Bearer ...`.")
-    if secret.startswith(API_TOKEN_PREFIX):
-        raise Unauthorised("That is an API token. Spans are sent with an ingest key.")
-    if (project := project_of_ingest_key(secret)) is None:
-        raise Unauthorised("The ingest key is unknown or revoked.")
-    if inbox.is_full(project.tenant_id):
-        raise TryLater("Too many of this tenant's spans are waiting to be indexed. Send these again shortly.")
-    return project
+        message = "Send an ingest key as `Authorization: Bearer ...`."
+    elif secret.startswith(credentials.API_TOKEN_PREFIX):
+        message = "That is an API token. Spans are sent with an ingest key."
+    else:
+        message = "The ingest key is unknown or revoked."
+    if meant := credentials.projects_meant_by(secret or authorization):
+        note_refusal(meant, Unauthorised.code, message)
+    else:
+        note_unknown_sender()
+    raise Unauthorised(message)
 
 
-def accept(project: Project, export: Export) -> ExportTraceServiceResponse:
-    """Returns only once the valid spans are durable."""
-    if export.spans:
-        inbox.store(project, export.spans)
-    response = ExportTraceServiceResponse()
-    if export.rejected:
-        response.partial_success.rejected_spans = export.rejected.total()
-        response.partial_success.error_message = export.rejection_message()
-    return response
+def _secret(authorization: str) -> str | None:
+    scheme, _, encoded = authorization.strip().partition(" ")
+    if scheme.lower() != "basic":
+        return credentials.bearer_secret(authorization)
+    # Langfuse's SDKs send a public key and a secret key. The secret one is the ingest key.
+    try:
+        return base64.b64decode(encoded).decode().partition(":")[2]
+    except ValueError:
+        return None

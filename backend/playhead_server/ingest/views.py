@@ -9,8 +9,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.ingest.models import Batch, Quarantined
+from playhead_server.ingest.quarantine import retry_quarantined
+from playhead_server.ingest.status import ingest_status
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.roles import SEE_TIMINGS
+from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS
 
 
 class StatsSerializer(serializers.Serializer[Any]):
@@ -27,5 +29,59 @@ class StatsView(APIView):
         # Read first, so that when nothing is pending the other numbers are complete.
         pending = Batch.objects.filter(project=project).count()
         held = Quarantined.objects.filter(project=project).aggregate(quarantined=Sum("span_count", default=0))
-        indexed = project.conversations.aggregate(events=Sum("event_count", default=0), conversations=Count("id"))
+        indexed = project.conversations.filter(event_count__gt=0).aggregate(
+            events=Sum("event_count", default=0), conversations=Count("id")
+        )
         return Response(StatsSerializer({"pending": pending, **held, **indexed}).data)
+
+
+class BacklogSerializer(serializers.Serializer[Any]):
+    batches = serializers.IntegerField()
+    spans = serializers.IntegerField(help_text="Log records included.")
+    bytes = serializers.IntegerField(help_text="As stored.")
+    oldest_at = serializers.DateTimeField(allow_null=True)
+
+
+class RefusalSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    count = serializers.IntegerField(
+        help_text="Of spans or records for the codes that begin `invalid_`, else requests."
+    )
+    last_at = serializers.DateTimeField()
+    message = serializers.CharField(help_text="What the sender was last told.")
+
+
+class QuarantineGroupSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField()
+    spans = serializers.IntegerField()
+    first_received_at = serializers.DateTimeField()
+    last_received_at = serializers.DateTimeField()
+
+
+class IngestStatusSerializer(serializers.Serializer[Any]):
+    last_received_at = serializers.DateTimeField(allow_null=True)
+    backlog = BacklogSerializer()
+    refusals = RefusalSerializer(many=True, help_text="Of the last seven days.")
+    unknown_sender_at = serializers.DateTimeField(
+        allow_null=True, help_text="When this server last refused a sender with no key, or one of no project."
+    )
+    logs_only = serializers.IntegerField(help_text="Conversations of which only log records have arrived.")
+    quarantine = QuarantineGroupSerializer(many=True, help_text="By reason; the 100 largest.")
+
+
+class IngestStatusView(APIView):
+    @extend_schema(operation_id="get_ingest_status", responses=IngestStatusSerializer)
+    def get(self, request: Request, project_id: UUID) -> Response:
+        project, _ = access_project(request, project_id, need=SEE_TIMINGS)
+        return Response(IngestStatusSerializer(ingest_status(project)).data)
+
+
+class RetriedSerializer(serializers.Serializer[Any]):
+    spans = serializers.IntegerField(help_text="Returned to the inbox.")
+
+
+class QuarantineRetryView(APIView):
+    @extend_schema(operation_id="retry_quarantined", request=None, responses=RetriedSerializer)
+    def post(self, request: Request, project_id: UUID) -> Response:
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        return Response({"spans": retry_quarantined(project)})

@@ -4,14 +4,16 @@
 class BadExport(Exception):
     """Sending the same request again will not help."""
 
+    code: str
+
 
 class Undecodable(BadExport):
-    pass
+    code = "undecodable"
 
 
 class TooLarge(BadExport):
-    pass
+    code = "too_large"
 
 
 class UnsupportedFormat(BadExport):
-    pass
+    code = "unsupported_format"

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message import DecodeError
-from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
+from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans
 
 from playhead_server.otlp.errors import Undecodable
 from playhead_server.otlp.jsontext import parse_json
+from playhead_server.otlp.signals import TRACES, Signal
 from playhead_server.otlp.spans import Export
 
 _ID_LENGTHS = {"trace_id": 16, "span_id": 8, "parent_span_id": 8}
@@ -32,22 +33,23 @@ class _Reader(NamedTuple):
     convert: Callable[[Any], Any]
 
 
-def read_json(body: bytes) -> Export:
+def read_json(body: bytes, signal: Signal = TRACES) -> Export:
     export = Export()
     try:
         request = parse_json(body) if body.strip() else {}
     except ValueError as error:
         raise Undecodable(f"The body is not JSON: {error}.") from None
+    resources, scopes, records = signal.json_names
     try:
-        for resource_spans in _members(request, "resourceSpans", "resource_spans"):
+        for resource in _members(request, *resources):
             export.count_group()
-            for scope_spans in _members(resource_spans, "scopeSpans", "scope_spans"):
-                spans = _members(scope_spans, "spans", "spans")
-                export.count_group(len(spans))
-                if spans:
-                    _read_group(export, _origin(resource_spans, scope_spans), spans)
+            for scope in _members(resource, *scopes):
+                members = _members(scope, *records)
+                export.count_group(len(members))
+                if members:
+                    _read_group(export, signal, _origin(resource, scope), members)
     except _Misfit as error:
-        raise Undecodable(f"The body is not an OTLP/JSON ExportTraceServiceRequest: {error}.") from None
+        raise Undecodable(f"The body is not an OTLP/JSON {signal.request_name}: {error}.") from None
     return export
 
 
@@ -65,11 +67,11 @@ def _origin(resource_spans: dict[str, Any], scope_spans: dict[str, Any]) -> byte
     return _serialise(ResourceSpans, shell)[1]
 
 
-def _read_group(export: Export, origin: bytes, spans: list[Any]) -> None:
+def _read_group(export: Export, signal: Signal, origin: bytes, spans: list[Any]) -> None:
     export.count_origin(origin, len(spans))
     for sent in spans:
         try:
-            span, body = _serialise(Span, sent)
+            span, body = _serialise(signal.record, sent)
         except _Misfit as error:
             export.rejected[str(error)] += 1
         else:

@@ -10,6 +10,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
 from google.protobuf.message import DecodeError, Message
 from opentelemetry.proto.common.v1 import common_pb2
+from opentelemetry.proto.logs.v1 import logs_pb2
 from opentelemetry.proto.resource.v1 import resource_pb2
 from opentelemetry.proto.trace.v1 import trace_pb2
 
@@ -18,7 +19,7 @@ M = TypeVar("M", bound=Message)
 
 def _pool_with_bytes(where: Callable[[Field], bool]) -> descriptor_pool.DescriptorPool:
     pool = descriptor_pool.DescriptorPool()
-    for module in (common_pb2, resource_pb2, trace_pb2):
+    for module in (common_pb2, resource_pb2, trace_pb2, logs_pb2):
         file = descriptor_pb2.FileDescriptorProto.FromString(module.DESCRIPTOR.serialized_pb)
         messages = list(file.message_type)
         for message in messages:
@@ -37,8 +38,8 @@ def _variant(pool: descriptor_pool.DescriptorPool, message: type[Message]) -> An
 _UNCHECKED_TEXT = _pool_with_bytes(lambda field: field.type == Field.TYPE_STRING)
 _UNPARSED_SPANS = _pool_with_bytes(lambda field: field.type == Field.TYPE_STRING or field.name == "spans")
 
-# TracesData and ExportTraceServiceRequest are the same on the wire.
-ShallowTraces = _variant(_UNPARSED_SPANS, trace_pb2.TracesData)
+# On the wire, TracesData frames its spans just as the export requests frame spans and log records.
+ShallowRequest = _variant(_UNPARSED_SPANS, trace_pb2.TracesData)
 
 
 def parse_mending_text(message: type[M], data: bytes) -> tuple[M, bytes]:

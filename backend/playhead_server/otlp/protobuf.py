@@ -1,30 +1,33 @@
-"""Read an OTLP/protobuf request, keeping each span's bytes exactly as sent."""
+"""Read and write OTLP/protobuf requests, keeping each record's bytes exactly as sent."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from google.protobuf.message import DecodeError
-from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
+from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans
 
 from playhead_server.otlp.errors import Undecodable
-from playhead_server.otlp.lenient import ShallowTraces, parse_mending_text
-from playhead_server.otlp.spans import Export
+from playhead_server.otlp.lenient import ShallowRequest, parse_mending_text
+from playhead_server.otlp.signals import TRACES, Signal
+from playhead_server.otlp.spans import Export, Record
 
 
-def read_protobuf(body: bytes) -> Export:
+def read_protobuf(body: bytes, signal: Signal = TRACES) -> Export:
     export = Export()
     try:
-        for resource_spans in ShallowTraces.FromString(body).resource_spans:
+        for resource_spans in ShallowRequest.FromString(body).resource_spans:
             export.count_group()
             for scope_spans in resource_spans.scope_spans:
                 export.count_group(len(scope_spans.spans))
                 if scope_spans.spans:
-                    _read_group(export, resource_spans, scope_spans)
+                    _read_group(export, signal, resource_spans, scope_spans)
     except DecodeError:
-        raise Undecodable("The body is not a protobuf ExportTraceServiceRequest.") from None
+        raise Undecodable(f"The body is not a protobuf {signal.request_name}.") from None
     return export
 
 
-def _read_group(export: Export, resource_spans: Any, scope_spans: Any) -> None:
+def _read_group(export: Export, signal: Signal, resource_spans: Any, scope_spans: Any) -> None:
     shell = type(resource_spans)(
         resource=resource_spans.resource,
         schema_url=resource_spans.schema_url,
@@ -34,8 +37,21 @@ def _read_group(export: Export, resource_spans: Any, scope_spans: Any) -> None:
     export.count_origin(origin, len(scope_spans.spans))
     for sent in scope_spans.spans:
         try:
-            span, body = parse_mending_text(Span, sent)
+            parsed, body = parse_mending_text(signal.record, sent)
         except DecodeError:
-            export.rejected["the span is not valid protobuf, or nests too deeply"] += 1
+            export.rejected["it is not valid protobuf, or nests too deeply"] += 1
         else:
-            export.add(span, origin, body)
+            export.add(parsed, origin, body)
+
+
+def write_protobuf(records: Iterable[Record]) -> bytes:
+    """One export request. The records must all be of one signal."""
+    by_origin = defaultdict(list)
+    for record in records:
+        by_origin[record.origin].append(record.body)
+    request = ShallowRequest()
+    for origin, bodies in by_origin.items():
+        shell = request.resource_spans.add()
+        shell.ParseFromString(origin)
+        shell.scope_spans[0].spans.extend(bodies)
+    return bytes(request.SerializeToString())

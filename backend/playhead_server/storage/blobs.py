@@ -10,23 +10,23 @@ from playhead_server.crypto import envelope
 from playhead_server.crypto.envelope import Key
 from playhead_server.crypto.keyring import Keyring, blob_context
 from playhead_server.db import bulk
-from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.spans import Record
 from playhead_server.storage import packs
 from playhead_server.storage.models import Chunk, Segment
 
 _OWN_KEY = 0
 
 
-def encrypt_batch(keyring: Keyring, batch_id: UUID, spans: Sequence[RawSpan]) -> bytes:
+def encrypt_batch(keyring: Keyring, batch_id: UUID, spans: Sequence[Record]) -> bytes:
     return keyring.encrypt(packs.pack(spans, packs.WIDE), "batch", batch_id)
 
 
-def open_batch(keyring: Keyring, batch_id: UUID, blob: bytes | memoryview) -> list[RawSpan]:
+def open_batch(keyring: Keyring, batch_id: UUID, blob: bytes | memoryview) -> list[Record]:
     return packs.unpack(keyring.decrypt(blob, "batch", batch_id))
 
 
 def new_chunk(
-    keyring: Keyring, project_id: UUID, trace_key: UUID, spans: Sequence[RawSpan], received_at: datetime
+    keyring: Keyring, project_id: UUID, trace_key: UUID, spans: Sequence[Record], received_at: datetime
 ) -> Chunk:
     chunk_id = uuid4()
     return bulk.make(
@@ -34,18 +34,18 @@ def new_chunk(
         id=chunk_id,
         project_id=project_id,
         trace_key=trace_key,
-        span_ids=b"".join(span.span_id for span in spans),
+        span_ids=b"".join(dict.fromkeys(span.span_id for span in spans)),
         weight=packs.weight(spans),
         received_at=received_at,
         blob=keyring.encrypt(packs.pack(spans, packs.QUICK), "chunk", chunk_id),
     )
 
 
-def open_chunk(keyring: Keyring, chunk: Chunk) -> list[RawSpan]:
+def open_chunk(keyring: Keyring, chunk: Chunk) -> list[Record]:
     return packs.unpack(keyring.decrypt(chunk.blob, "chunk", chunk.id))
 
 
-def new_segment(keyring: Keyring, project_id: UUID, day: date, spans: Sequence[RawSpan]) -> Segment:
+def new_segment(keyring: Keyring, project_id: UUID, day: date, spans: Sequence[Record]) -> Segment:
     """Its key is its own and lives only in its row, so deleting the row makes every copy of the blob unreadable."""
     segment_id, secret = uuid4(), envelope.new_secret()
     context = blob_context(keyring.tenant_id, "segment", segment_id)
@@ -60,7 +60,7 @@ def new_segment(keyring: Keyring, project_id: UUID, day: date, spans: Sequence[R
     )
 
 
-def open_segment(keyring: Keyring, segment: Segment) -> list[RawSpan]:
+def open_segment(keyring: Keyring, segment: Segment) -> list[Record]:
     key = Key(_OWN_KEY, keyring.decrypt(segment.wrapped_key, "segment key", segment.id))
     context = blob_context(keyring.tenant_id, "segment", segment.id)
     return packs.unpack(envelope.decrypt(key, bytes(segment.blob), context))

@@ -4,7 +4,7 @@ from playhead_server.tenancy.models import Project
 
 
 class TraceHolder(models.Model):
-    """Says which spans of a trace a blob holds, so that finding one span decrypts one blob."""
+    """Says which spans of a trace a blob holds, or holds log records of, so that few are decrypted to find one."""
 
     trace_key = models.UUIDField(db_index=True)
     span_ids = models.BinaryField()

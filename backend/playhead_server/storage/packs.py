@@ -1,9 +1,10 @@
-"""Original spans, together in one zstd frame. Inbox batches, chunks and segments are all packs.
+"""Original spans and log records, together in one zstd frame. Inbox batches, chunks and segments are all packs.
 
 The frame holds a MessagePack map, to which later formats may add keys:
 
     origins  the distinct resources and scopes
     spans    [trace id, span id, index of its origin, the span as it was sent]
+    logs     the same for log records, and then their position and repeat; left out if there are none
 """
 
 import threading
@@ -12,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from playhead_server.crypto.envelope import Unreadable
-from playhead_server.otlp.spans import RawSpan
+from playhead_server.otlp.spans import RawLog, RawSpan, Record
 from playhead_server.otlp.zstd import zstd
 
 _Parameter = zstd.CompressionParameter
@@ -38,35 +39,46 @@ TIGHT = Effort(
 )
 
 
-class _Pack(msgspec.Struct):
+class _Pack(msgspec.Struct, omit_defaults=True):
     origins: list[bytes]
     spans: list[tuple[bytes, bytes, int, bytes]]
+    logs: list[tuple[bytes, bytes, int, bytes, int, int]] = []
 
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Pack).decode
 
 
-def pack(spans: Iterable[RawSpan], effort: Effort) -> bytes:
+def pack(records: Iterable[Record], effort: Effort) -> bytes:
     origins: dict[bytes, int] = {}
-    records = [(s.trace_id, s.span_id, origins.setdefault(s.origin, len(origins)), s.body) for s in spans]
-    return effort.compress(_encode(_Pack(list(origins), records)))
+    packed = _Pack([], [], [])
+    for record in records:
+        origin = origins.setdefault(record.origin, len(origins))
+        if isinstance(record, RawLog):
+            packed.logs.append((record.trace_id, record.span_id, origin, record.body, record.position, record.repeat))
+        else:
+            packed.spans.append((record.trace_id, record.span_id, origin, record.body))
+    packed.origins = list(origins)
+    return effort.compress(_encode(packed))
 
 
-def unpack(packed: bytes) -> list[RawSpan]:
+def unpack(packed: bytes) -> list[Record]:
     try:
         read = _decode(zstd.decompress(packed))
     except (zstd.ZstdError, msgspec.DecodeError) as error:
         raise Unreadable("The stored data decrypts, but is not a pack of spans.") from error
-    return [RawSpan(trace_id, span_id, read.origins[origin], body) for trace_id, span_id, origin, body in read.spans]
+    return [
+        *(RawSpan(trace_id, span_id, read.origins[origin], body) for trace_id, span_id, origin, body in read.spans),
+        *(RawLog(log[0], log[1], read.origins[log[2]], *log[3:]) for log in read.logs),
+    ]
 
 
-def weight(spans: Iterable[RawSpan]) -> int:
+def weight(spans: Iterable[Record]) -> int:
     """About the most that these spans take before compression, however they are later divided."""
     return sum(len(span.body) + len(span.origin) for span in spans)
 
 
-def divide(spans: Sequence[RawSpan], most_bytes: int, most_spans: int) -> Iterator[Sequence[RawSpan]]:
+def divide(spans: Sequence[Record], most_bytes: int, most_spans: int) -> Iterator[Sequence[Record]]:
     """Runs within both limits. A span that is over the limit by itself is a run of its own."""
     start = size = 0
     for index, span in enumerate(spans):

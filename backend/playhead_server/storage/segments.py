@@ -37,7 +37,7 @@ def build_segment(
     for span in spans:
         span_ids[span.trace_id].append(span.span_id)
     parts = [
-        bulk.make(SegmentPart, segment_id=segment.id, trace_key=key_of(trace_id), span_ids=b"".join(ids))
+        bulk.make(SegmentPart, segment_id=segment.id, trace_key=key_of(trace_id), span_ids=b"".join(dict.fromkeys(ids)))
         for trace_id, ids in span_ids.items()
     ]
     return Replacement(segment, parts, [chunk.id for chunk in chunks], absorbed.id if absorbed else None)

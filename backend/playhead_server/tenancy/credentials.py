@@ -1,8 +1,10 @@
 """Ingest keys, API tokens and login links. Each is 256 random bits, so a plain hash is enough to store it."""
 
 import hashlib
+import re
 import secrets
 from datetime import timedelta
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -11,6 +13,8 @@ from playhead_server.tenancy.roles import Role
 
 INGEST_KEY_PREFIX = "phk_"
 API_TOKEN_PREFIX = "pht_"
+_HINT_LENGTH = 16
+_RECOGNISABLE = re.compile(r"ph[kt]_[0-9a-f]{12,64}")
 LOGIN_LINK_LIFETIME = timedelta(hours=1)
 
 
@@ -25,12 +29,16 @@ def bearer_secret(authorization: str) -> str | None:
 
 def create_ingest_key(project: Project, name: str, secret: str | None = None) -> tuple[IngestKey, str]:
     secret = secret or INGEST_KEY_PREFIX + secrets.token_hex(32)
-    return IngestKey.objects.create(project=project, name=name, digest=digest_of(secret), hint=secret[:10]), secret
+    return IngestKey.objects.create(
+        project=project, name=name, digest=digest_of(secret), hint=secret[:_HINT_LENGTH]
+    ), secret
 
 
 def create_api_token(member: Member, name: str, role: Role) -> tuple[ApiToken, str]:
     secret = API_TOKEN_PREFIX + secrets.token_hex(32)
-    token = ApiToken.objects.create(member=member, name=name, role=role, digest=digest_of(secret), hint=secret[:10])
+    token = ApiToken.objects.create(
+        member=member, name=name, role=role, digest=digest_of(secret), hint=secret[:_HINT_LENGTH]
+    )
     return token, secret
 
 
@@ -41,6 +49,17 @@ def revoke(credential: NamedCredential) -> None:
 
 def project_of_ingest_key(secret: str) -> Project | None:
     return Project.objects.filter(ingest_keys__digest=digest_of(secret), ingest_keys__revoked_at=None).first()
+
+
+def projects_meant_by(refused: str) -> list[UUID]:
+    """Whom to tell about a credential that did not work: one that is revoked, cut short, misplaced, or a token."""
+    if (found := _RECOGNISABLE.search(refused)) is None:
+        return []
+    if found[0].startswith(API_TOKEN_PREFIX):
+        meant = Project.objects.filter(tenant__members__tokens__digest=digest_of(found[0]))
+    else:
+        meant = Project.objects.filter(ingest_keys__hint=found[0][:_HINT_LENGTH])
+    return list(meant.values_list("id", flat=True).distinct())
 
 
 def find_api_token(secret: str) -> ApiToken | None:

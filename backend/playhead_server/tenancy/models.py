@@ -47,6 +47,10 @@ class Project(models.Model):
     slug = models.SlugField(max_length=MAX_SLUG_LENGTH)
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     is_demo = models.BooleanField(default=False)
+    conversation_attributes = models.JSONField(default=list)
+    user_attributes = models.JSONField(default=list)
+    prices = models.JSONField(default=list)
+    last_received_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -76,7 +80,7 @@ class Credential(models.Model):
 
 class NamedCredential(Credential):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
-    hint = models.CharField(max_length=16)
+    hint = models.CharField(max_length=16, db_index=True)
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -4,6 +4,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from playhead_server.api.problems import problem
+from playhead_server.ingest.receiver import note_wrong_address
 from playhead_server.tenancy.models import Installation
 from playhead_server.web.bundle import INDEX, missing_web_app
 
@@ -12,7 +13,9 @@ from playhead_server.web.bundle import INDEX, missing_web_app
 def app(request: HttpRequest) -> HttpResponse:
     """Every page is the same empty shell. What it shows comes from the API, which checks who is asking."""
     if request.method not in ("GET", "HEAD"):
-        return problem(405, "This address is a page. Spans go to /v1/traces.", {"Allow": "GET, HEAD"})
+        message = "This address is a page. Spans go to /v1/traces, and gRPC has a port of its own."
+        note_wrong_address(request.headers.get("Authorization", ""), message)
+        return problem(405, message, {"Allow": "GET, HEAD"})
     if missing := missing_web_app():
         return HttpResponse(missing, "text/plain; charset=utf-8", status=503)
     return HttpResponse(INDEX.read_bytes())

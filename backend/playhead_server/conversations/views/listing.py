@@ -1,4 +1,3 @@
-import math
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.fields import FreeTextField, NanosecondTimeField
+from playhead_server.api.fields import FiniteFloatField, FreeTextField, NanosecondTimeField
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page, page_of
 from playhead_server.conversations.filters import IDENTITY_FILTERS, Position, find_conversations
 from playhead_server.conversations.readings import MAX_DURATION_NS
@@ -32,15 +31,10 @@ class ConversationQuerySerializer(PageQuerySerializer):
     kind = serializers.ChoiceField(KINDS, required=False)
     name = FreeTextField(required=False)
     status = serializers.ChoiceField(STATUSES, required=False)
-    min_duration_ms = serializers.FloatField(min_value=0, max_value=MAX_DURATION_NS // 10**6, required=False)
+    min_duration_ms = FiniteFloatField(min_value=0, max_value=MAX_DURATION_NS // 10**6, required=False)
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {"from": NanosecondTimeField(required=False)}
-
-    def validate_min_duration_ms(self, value: float) -> float:
-        if math.isnan(value):
-            raise serializers.ValidationError("Give a number.")
-        return value
 
 
 class ConversationListView(APIView):

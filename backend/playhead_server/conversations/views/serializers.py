@@ -72,15 +72,21 @@ class EventSerializer(s.Serializer[Any]):
     status = s.SerializerMethodField()
     start_time = NanosecondTimeField(source="event.start_ns")
     duration_ms = ScaledField(10**6, source="event.duration_ns", allow_null=True)
+    time_to_first_token_ms = ScaledField(10**6, source="event.first_token_ns", allow_null=True)
     provenance = s.CharField(allow_null=True, help_text="Null outside a branch.")
     model = s.CharField(source="event.model", allow_null=True)
     service = s.CharField(source="event.service", allow_null=True)
     input_tokens = s.IntegerField(source="event.input_tokens", allow_null=True)
     cached_tokens = s.IntegerField(source="event.cached_tokens", allow_null=True)
+    cache_write_tokens = s.IntegerField(source="event.cache_write_tokens", allow_null=True)
     output_tokens = s.IntegerField(source="event.output_tokens", allow_null=True)
     cost_usd = ScaledField(NANO, source="event.cost", allow_null=True)
     usage_counts = s.BooleanField(
-        source="event.usage_counts", help_text="False where the tokens and cost repeat another event's."
+        source="event.usage_counts", help_text="False where the tokens repeat another event's."
+    )
+    cost_counts = s.BooleanField(source="event.cost_counts", help_text="The same for the cost.")
+    cost_is_reported = s.BooleanField(
+        source="event.cost_is_reported", help_text="By the sender; else it is an estimate."
     )
     folded_into = s.SerializerMethodField(help_text="The event that reports the same model call, and stands for it.")
 
@@ -130,6 +136,10 @@ class SpanEventSerializer(s.Serializer[Any]):
     attributes = s.DictField()
 
 
+class LogRecordSerializer(SpanEventSerializer):
+    body = s.JSONField(allow_null=True)
+
+
 class PayloadSerializer(s.Serializer[Any]):
     input = s.JSONField(allow_null=True)
     output = s.JSONField(allow_null=True)
@@ -142,6 +152,7 @@ class PayloadSerializer(s.Serializer[Any]):
     resource = s.DictField()
     scope = s.CharField(allow_null=True, help_text="The instrumentation that wrote the span.")
     span_events = SpanEventSerializer(many=True)
+    log_records = LogRecordSerializer(many=True)
 
 
 class EventDetailSerializer(EventSerializer, PayloadSerializer):

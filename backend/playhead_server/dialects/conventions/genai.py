@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from playhead_server.dialects.base import Dialect, SpanView
+from playhead_server.dialects.base import Dialect
 from playhead_server.dialects.coerce import as_name, decoded, decoded_structure
 from playhead_server.dialects.documents import read_documents
 from playhead_server.dialects.messages import request_messages, response_messages, system_messages
 from playhead_server.dialects.types import Content, Kind
+from playhead_server.dialects.view import SpanView
+from playhead_server.otlp.values import Attributes
 
 _KINDS = {
     **dict.fromkeys(["chat", "generate_content", "text_completion"], Kind.LLM_CALL),
@@ -22,7 +24,13 @@ _KINDS = {
 
 
 class GenAI(Dialect):
-    kind_keys = ("gen_ai.operation.name", "gen_ai.tool.name", "gen_ai.request.model", "gen_ai.response.model")
+    kind_keys = (
+        "gen_ai.operation.name",
+        "gen_ai.tool.name",
+        "gen_ai.request.model",
+        "gen_ai.response.model",
+        "mcp.method.name",
+    )
     conversation_keys = ("gen_ai.conversation.id",)
     user_keys = ("user.id", "enduser.id")
     model_keys = ("gen_ai.response.model", "gen_ai.request.model")
@@ -40,12 +48,20 @@ class GenAI(Dialect):
         "gen_ai.usage.cache_creation_input_tokens",
         "gen_ai.usage.cache_write_input_tokens",
     )
-    content_keys = ("gen_ai.input.messages", "gen_ai.output.messages")
+    first_token_keys = {"gen_ai.response.time_to_first_chunk": 1, "gen_ai.client.operation.time_to_first_chunk": 1}
+    content_keys = (
+        "gen_ai.input.messages",
+        "gen_ai.output.messages",
+        "gen_ai.tool.call.arguments",
+        "gen_ai.tool.call.result",
+    )
 
     def kind(self, view: SpanView) -> Kind | None:
         attributes = view.attributes
         if operation := as_name(attributes.first("gen_ai.operation.name")):
             return _KINDS.get(operation, Kind.SPAN)
+        if method := attributes.first("mcp.method.name"):
+            return Kind.TOOL_CALL if method in ("tools/call", "resources/read", "prompts/get") else Kind.SPAN
         # Early versions of the convention had no operation name.
         if "gen_ai.tool.name" in attributes:
             return Kind.TOOL_CALL
@@ -56,7 +72,7 @@ class GenAI(Dialect):
         match kind:
             case Kind.TOOL_CALL:
                 return Content(
-                    decoded(view.attributes.get("gen_ai.tool.call.arguments")),
+                    decoded(view.attributes.get("gen_ai.tool.call.arguments", first("mcp.resource.uri"))),
                     decoded(view.attributes.get("gen_ai.tool.call.result")),
                     tool_name=as_name(first("gen_ai.tool.name")),
                 )
@@ -67,7 +83,7 @@ class GenAI(Dialect):
                 return Content(first("gen_ai.memory.query.text"), decoded(first("gen_ai.memory.records")))
             case Kind.MEMORY_WRITE | Kind.MEMORY_DELETE:
                 return Content(_memory_change(view))
-        return _exchange(view)
+        return messages_in(view.attributes)
 
 
 def _memory_change(view: SpanView) -> dict[str, Any] | None:
@@ -76,8 +92,8 @@ def _memory_change(view: SpanView) -> dict[str, Any] | None:
     return {name: value for name, value in change.items() if value is not None} or None
 
 
-def _exchange(view: SpanView) -> Content:
-    first = view.attributes.first
+def messages_in(attributes: Attributes) -> Content:
+    first = attributes.first
     sent, received = decoded(first("gen_ai.input.messages")), decoded(first("gen_ai.output.messages"))
     instructions = system_messages(decoded_structure(first("gen_ai.system_instructions")))
     history = request_messages(sent) or []

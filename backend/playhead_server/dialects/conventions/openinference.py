@@ -3,12 +3,14 @@
 import itertools
 from typing import Any
 
-from playhead_server.dialects.base import Dialect, SpanView
+from playhead_server.dialects.base import Dialect
 from playhead_server.dialects.coerce import as_list, as_mapping, as_name, decoded, numbered, unflatten
 from playhead_server.dialects.documents import read_documents
+from playhead_server.dialects.langchain import tool_output
 from playhead_server.dialects.messages import read_message, request_messages, response_messages
 from playhead_server.dialects.parts import media_part, read_part, tool_call_part
 from playhead_server.dialects.types import Content, Document, Kind, Message, Part
+from playhead_server.dialects.view import SpanView
 
 _KINDS = {
     "LLM": Kind.LLM_CALL,
@@ -19,6 +21,8 @@ _KINDS = {
     "EMBEDDING": Kind.EMBEDDING,
     "GUARDRAIL": Kind.POLICY_CHECK,
 }
+
+_SIGNS_OF_A_CALL = ("llm.token_count.", "llm.input_messages.", "llm.output_messages.", "llm.prompts")
 
 
 class OpenInference(Dialect):
@@ -36,7 +40,8 @@ class OpenInference(Dialect):
 
     def kind(self, view: SpanView) -> Kind | None:
         if name := as_name(view.attributes.first("openinference.span.kind")):
-            return _KINDS.get(name.upper(), Kind.SPAN)
+            kind = _KINDS.get(name.upper(), Kind.SPAN)
+            return Kind.SPAN if kind is Kind.LLM_CALL and _only_prepares(view) else kind
         return None
 
     def content(self, view: SpanView, kind: Kind) -> Content:
@@ -51,7 +56,7 @@ class OpenInference(Dialect):
                     _messages(view, "llm.output_messages", "assistant") or response_messages(received),
                 )
             case Kind.TOOL_CALL:
-                return Content(sent, received, tool_name=as_name(view.attributes.first("tool.name")))
+                return Content(sent, tool_output(received), tool_name=as_name(view.attributes.first("tool.name")))
             case Kind.QUERY_EXECUTE:
                 query = view.attributes.first("reranker.query") if sent is None else sent
                 return Content(query, received, documents=_documents(view) or read_documents(received))
@@ -66,6 +71,13 @@ class OpenInference(Dialect):
                 latest = index
         text = attributes.first(f"llm.input_messages.{latest}.message.content")
         return Content(input=text) if isinstance(text, str) else self.content(view, kind)
+
+
+def _only_prepares(view: SpanView) -> bool:
+    """LlamaIndex gives the kind LLM to every method of a model's class, those that only build a request too."""
+    if "llama_index" not in view.origin.scope_name and "._" not in view.span.name:
+        return False
+    return not any(key.startswith(_SIGNS_OF_A_CALL) for key in view.attributes)
 
 
 def _value(view: SpanView, side: str) -> Any:
@@ -88,13 +100,10 @@ def _message(sent: dict[str, Any], default_role: str) -> Message:
     if "function_call_name" in sent:
         arguments = sent.get("function_call_arguments_json")
         calls.append(tool_call_part({"name": sent["function_call_name"], "arguments": arguments}))
-    # Anthropic's instrumentor lists a tool call among the contents as well.
-    in_contents = {block["id"] for block in blocks if block["type"] == "tool_call"}
-    calls = [call for call in calls if call["id"] not in in_contents]
     text = sent.get("content")
-    content = [*as_list(text or None), *blocks, *calls] if blocks or calls else text
+    content = [*as_list(text or None), *blocks] if blocks else text
     fields = {key: sent.get(key) for key in ("role", "name", "tool_call_id")}
-    return read_message({**fields, "content": content}, default_role)
+    return read_message({**fields, "content": content, "tool_calls": calls}, default_role)
 
 
 def _content_part(member: dict[str, Any]) -> Part:

@@ -7,10 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from playhead_server.api.bodies import read_json_body
+from playhead_server.api.fields import FiniteFloatField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.tenancy.access import access_project, standings
+from playhead_server.tenancy.access import Standing, access_project, standings
 from playhead_server.tenancy.models import Project
-from playhead_server.tenancy.roles import SEE_TIMINGS, Role
+from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS, Role
+
+_MAX_PRICE = 100_000
 
 
 class TenantSerializer(serializers.Serializer[Any]):
@@ -19,7 +23,46 @@ class TenantSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
 
 
+class PriceSerializer(serializers.Serializer[Any]):
+    """US dollars for a million tokens."""
+
+    model = serializers.CharField(
+        max_length=200, help_text="Matches its dated and prefixed forms too. End it with * for a prefix."
+    )
+    input = FiniteFloatField(min_value=0, max_value=_MAX_PRICE)
+    output = FiniteFloatField(min_value=0, max_value=_MAX_PRICE)
+    cached = FiniteFloatField(
+        min_value=0, max_value=_MAX_PRICE, allow_null=True, default=None, help_text="Null: as input."
+    )
+    cache_write = FiniteFloatField(min_value=0, max_value=_MAX_PRICE, allow_null=True, default=None)
+
+
+def _attribute_names(required: bool) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(max_length=200),
+        max_length=10,
+        required=required,
+        help_text="Tried in order, before any convention's. A name may go on into an attribute's JSON.",
+    )
+
+
+class ProjectChangeSerializer(serializers.Serializer[Any]):
+    """These apply to spans that are indexed afterwards."""
+
+    conversation_attributes = _attribute_names(required=False)
+    user_attributes = _attribute_names(required=False)
+    prices = serializers.ListField(child=PriceSerializer(), max_length=500, required=False)
+
+    def validate_prices(self, prices: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if len({price["model"].lower() for price in prices}) < len(prices):
+            raise serializers.ValidationError("A model is listed twice.")
+        return prices
+
+
 class ProjectSerializer(TenantSerializer):
+    conversation_attributes = _attribute_names(required=True)
+    user_attributes = _attribute_names(required=True)
+    prices = PriceSerializer(many=True)
     tenant = TenantSerializer()
     is_demo = serializers.BooleanField(help_text="Its conversations are made up.")
     role = serializers.SerializerMethodField(help_text="The caller's.")
@@ -41,5 +84,15 @@ class ProjectListView(APIView):
 class ProjectView(APIView):
     @extend_schema(operation_id="get_project", responses=ProjectSerializer)
     def get(self, request: Request, project_id: UUID) -> Response:
-        project, standing = access_project(request, project_id, need=SEE_TIMINGS)
-        return Response(ProjectSerializer(project, context={"standings": {project.tenant_id: standing}}).data)
+        return _project(*access_project(request, project_id, need=SEE_TIMINGS))
+
+    @extend_schema(operation_id="change_project", request=ProjectChangeSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, project_id: UUID) -> Response:
+        project, standing = access_project(request, project_id, need=MANAGE_PROJECTS)
+        Project.objects.filter(id=project.id).update(**read_json_body(request, ProjectChangeSerializer))
+        project.refresh_from_db()
+        return _project(project, standing)
+
+
+def _project(project: Project, standing: Standing) -> Response:
+    return Response(ProjectSerializer(project, context={"standings": {project.tenant_id: standing}}).data)
