@@ -10,6 +10,7 @@ import environ
 
 from playhead_server.crypto.envelope import Key
 from playhead_server.crypto.root import parse_root_key
+from playhead_server.gateway.upstreams import Upstream, parse_upstreams
 
 
 class SetupError(Exception):
@@ -26,6 +27,9 @@ class Environment:
     trusted_proxy_count: int
     seal_after_seconds: int
     max_backlog_bytes: int
+    gateway_upstreams: dict[str, Upstream]
+    gateway_max_calls: int
+    gateway_timeout_seconds: int
 
     @property
     def is_embedded(self) -> bool:
@@ -51,6 +55,9 @@ def read_environment() -> Environment:
         trusted_proxy_count=_count("TRUSTED_PROXY_COUNT", default=0, most=10),
         seal_after_seconds=_count("SEAL_AFTER_SECONDS", default=300, most=10**9),
         max_backlog_bytes=_count("MAX_BACKLOG_BYTES", default=2**31, most=2**50),
+        gateway_upstreams=_upstreams(),
+        gateway_max_calls=_count("GATEWAY_MAX_CALLS", default=32, least=1, most=512),
+        gateway_timeout_seconds=_count("GATEWAY_TIMEOUT_SECONDS", default=600, least=1, most=3600),
     )
 
 
@@ -58,10 +65,10 @@ def _text(name: str) -> str | None:
     return os.environ.get(f"PLAYHEAD_{name}", "").strip() or None
 
 
-def _count(name: str, *, default: int, most: int) -> int:
+def _count(name: str, *, default: int, least: int = 0, most: int) -> int:
     text = _text(name) or str(default)
-    if not (text.isascii() and text.isdecimal() and len(text) < 20 and int(text) <= most):
-        raise SetupError(f"PLAYHEAD_{name} must be a whole number from 0 to {most}, not {text[:40]!r}.")
+    if not (text.isascii() and text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+        raise SetupError(f"PLAYHEAD_{name} must be a whole number from {least} to {most}, not {text[:40]!r}.")
     return int(text)
 
 
@@ -77,6 +84,13 @@ def _public_url() -> str | None:
     if url is not None and urlsplit(url).path.strip("/"):
         raise SetupError("PLAYHEAD_PUBLIC_URL must have no path: Playhead needs a host name or a port of its own.")
     return url and url.rstrip("/")
+
+
+def _upstreams() -> dict[str, Upstream]:
+    try:
+        return parse_upstreams(_text("GATEWAY_UPSTREAMS") or "")
+    except ValueError as error:
+        raise SetupError(f"PLAYHEAD_GATEWAY_UPSTREAMS {error}.") from None
 
 
 def _database(data_dir: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The web app, the API and both OTLP receivers, in one worker process under granian."""
+"""The web app, the API, the gateway and both OTLP receivers, in one worker process under granian."""
 
 import multiprocessing
 import os
@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -70,7 +71,7 @@ def serve(listeners: Listeners, *, greet: bool, demo: bool) -> None:
         port=listeners.port,
         interface=Interfaces.WSGI,
         websockets=False,
-        blocking_threads=_HTTP_THREADS,
+        blocking_threads=_HTTP_THREADS + (settings.GATEWAY_MAX_CALLS if settings.GATEWAY_UPSTREAMS else 0),
         blocking_threads_idle_timeout=600,
         workers_kill_timeout=_STOP_SECONDS,
         log_level=LogLevels.error,
@@ -80,15 +81,18 @@ def serve(listeners: Listeners, *, greet: bool, demo: bool) -> None:
 
 def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
     """Runs after granian's fork, which gRPC and threads would not survive."""
-    application = get_wsgi_application()
+    application: WSGIApplication = get_wsgi_application()
 
     from playhead_server.config import background
+    from playhead_server.gateway.threads import confine_other_routes
     from playhead_server.ingest.grpc import start_grpc
 
     get_resolver().url_patterns  # noqa: B018 - imports the views now rather than in the first request
     background.start_thread("lifeline", _live_with_parent, start_grpc(listeners.address(listeners.grpc_port)))
     background.start_jobs()
     background.start_thread("announce", _announce, listeners, greet, demo)
+    if settings.GATEWAY_UPSTREAMS:
+        application = confine_other_routes(application, _HTTP_THREADS)
     return mind_senders(application)
 
 

@@ -16,6 +16,9 @@ REDIS_URL = _environment.redis_url
 PUBLIC_URL = _environment.public_url
 SEAL_AFTER_SECONDS = _environment.seal_after_seconds
 MAX_BACKLOG_BYTES = _environment.max_backlog_bytes
+GATEWAY_UPSTREAMS = _environment.gateway_upstreams
+GATEWAY_MAX_CALLS = _environment.gateway_max_calls
+GATEWAY_TIMEOUT_SECONDS = _environment.gateway_timeout_seconds
 
 DATABASES = {"default": _environment.database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -121,5 +124,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"filters": ["crashes_only"]},
         "django.security": {"level": "CRITICAL"},
+        # Its warnings quote the gateway's URLs, whose queries may hold a provider's key.
+        "urllib3": {"level": "CRITICAL"},
     },
 }

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playhead_server.gateway.views import gateway
+
+urlpatterns = [path("<path:address>", gateway)]
