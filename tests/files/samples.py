@@ -11,7 +11,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from playhead._files.formats import read_file
 from playhead._files.pieces import Fault
-from tests.support.spans import START_NS, agent, any_value, chat, export_request
+from tests.support.spans import START_NS, agent, any_value, chat, export_request, key_values
 
 QUESTION = "Où est mon colis ? 📦"
 
@@ -30,7 +30,9 @@ def logs(trace):
         "event_name": "gen_ai.user.message",
         "body": any_value({"content": QUESTION}),
     }
-    return ExportLogsServiceRequest(resource_logs=[{"scope_logs": [{"scope": {"name": "x"}, "log_records": [record]}]}])
+    origin = {"attributes": key_values({"service.name": "support"})}
+    group = {"scope": {"name": "tests"}, "log_records": [record]}
+    return ExportLogsServiceRequest(resource_logs=[{"resource": origin, "scope_logs": [group]}])
 
 
 def metrics():

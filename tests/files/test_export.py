@@ -6,6 +6,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.files.samples import as_lines, logs, turn
+from tests.support.scripted_model import Reply, ScriptedModel
 
 
 @pytest.fixture
@@ -66,3 +67,11 @@ def test_a_failure_says_why_and_leaves_an_earlier_file_alone(export, project, wi
         assert done.exit_code != 0
         assert message in done.stderr
     assert Path("kept").read_text() == "earlier"
+
+
+def test_the_services_reason_for_refusing_is_passed_on(export):
+    with ScriptedModel(Reply(body=b'{"detail": "It is too large."}', status=422)) as service:
+        done = export("any", "--format", "otlp", url=service.url)
+
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert done.stderr.endswith("refused the export. It is too large.\n")

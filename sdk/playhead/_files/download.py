@@ -18,7 +18,7 @@ def download(conversation: str, form: str) -> bytes:
             f"{service.address} has no conversation {conversation!r} that this token can read. "
             "Use Playhead's id, from the conversation's address in the web app, not the one that the agent sent."
         )
-    if response.status_code == 400:
+    if response.status_code in (400, 422):
         raise click.ClickException(f"{service.address} refused the export. {explanation(response)}")
     if response.status_code != 200 or response.headers.get("Content-Type", "").startswith("text/html"):
         raise service.unexpected(response)
