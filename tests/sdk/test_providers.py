@@ -106,7 +106,7 @@ def test_a_span_that_is_never_ended_is_not_held(configure, provider):
         provider.get_tracer("library").start_span("forgotten")
     gc.collect()
 
-    assert _active.recorder._processor._open == {}
+    assert _active.recorder.third_party._open == {}
 
 
 def test_without_a_provider_other_libraries_are_recorded_free_of_limits_and_sampling(run_script, receiver):

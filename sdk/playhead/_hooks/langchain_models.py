@@ -38,6 +38,8 @@ def patch(module: ModuleType) -> None:
 def runs_started(managers: list[object], spans: list[trace.Span]) -> None:
     _spans.update(zip(managers, spans, strict=False))
     if spans and (owner := _waiting.get()) is not None:
+        # The model may call another one, whose run is not the one that is awaited.
+        _waiting.set(None)
         _scope.enter(owner, trace.set_span_in_context(spans[0]))
 
 
