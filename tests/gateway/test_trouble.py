@@ -101,13 +101,26 @@ def altered(stack, change, undo):
             database.execute(undo)
 
 
+def refusal_codes(project):
+    refusals = wait_for(lambda: project.get(f"/projects/{project.id}/ingest")["refusals"], "the ingest page")
+    return [refusal["code"] for refusal in refusals]
+
+
 def test_a_failure_to_record_does_not_break_the_call(caller, model, gateway):
     refuse = f"CREATE TRIGGER refuse BEFORE INSERT ON {Batch._meta.db_table} BEGIN SELECT RAISE(ABORT, 'no'); END"
     model.script("Still here.")
 
     with altered(gateway, refuse, "DROP TRIGGER refuse"):
         assert "".join(words(caller.ask("chat", stream=True))) == "Still here."
-        wait_for(lambda: f"project {caller.project.id} was not recorded" in gateway.log.read_text(), "the log")
+        assert refusal_codes(caller.project) == ["not_stored"]
+
+
+def test_a_full_backlog_does_not_break_the_call(model, tmp_path):
+    settings = {"PLAYHEAD_GATEWAY_UPSTREAMS": f"openai={model.url}/v1", "PLAYHEAD_MAX_BACKLOG_BYTES": "0"}
+    model.script("Still here.")
+    with Stack(tmp_path, **settings) as stack, Caller(stack.start(), stack.project()) as caller:
+        assert caller.ask("chat").choices[0].message.content == "Still here."
+        assert refusal_codes(caller.project) == ["backlog"]
 
 
 def test_calls_go_on_while_the_database_is_locked_and_are_recorded_afterwards(caller, model, gateway):

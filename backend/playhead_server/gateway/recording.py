@@ -12,6 +12,8 @@ from playhead_server.gateway.calls import Call
 from playhead_server.gateway.limits import MAX_UNSTORED_BYTES, STORE_RETRY_SECONDS
 from playhead_server.gateway.spans import spans_of
 from playhead_server.ingest import inbox
+from playhead_server.ingest.receiver import Backlogged, NotStored
+from playhead_server.ingest.refusals import note_refusal
 from playhead_server.otlp.spans import RawSpan
 from playhead_server.tenancy.models import Project
 
@@ -41,6 +43,7 @@ class _Recorder:
             _store(project, spans_of(call), deadline)
         except Exception:
             logger.exception(_NOT_RECORDED, project.id)
+            note_refusal([project.id], NotStored.code, "A gateway call was answered, but could not be recorded.")
         finally:
             with self._lock:
                 self._waiting_bytes -= size
@@ -53,7 +56,7 @@ def _store(project: Project, spans: list[RawSpan], deadline: float) -> None:
             if not inbox.is_full(project.tenant_id):
                 inbox.store(project, spans)
             else:
-                logger.error(f"{_NOT_RECORDED}: its tenant's backlog is full.", project.id)
+                note_refusal([project.id], Backlogged.code, "A gateway call was not recorded: the backlog was full.")
             return
         except Error as error:
             if not is_outage(error) or time.monotonic() > deadline:
