@@ -2,4 +2,6 @@ export const paths = {
   conversations: (projectId: string) => `/projects/${projectId}/conversations`,
   replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
   connect: (projectId: string) => `/projects/${projectId}/connect`,
+  ingest: (projectId: string) => `/projects/${projectId}/ingest`,
+  settings: (projectId: string) => `/projects/${projectId}/settings`,
 };

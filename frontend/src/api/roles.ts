@@ -2,7 +2,10 @@ import type { Project, Role } from "./types";
 
 const LEAST_TO_MOST: Role[] = ["analyst", "viewer", "member", "admin", "owner"];
 
-const LEAST_ROLE = { readPayloads: "viewer", manageKeys: "admin" } satisfies Record<string, Role>;
+const LEAST_ROLE = { readPayloads: "viewer", manageKeys: "admin", manageProject: "admin" } satisfies Record<
+  string,
+  Role
+>;
 
 /** Decides only what is offered. The server decides what is allowed. */
 export function may(action: keyof typeof LEAST_ROLE, { role }: Project): boolean {

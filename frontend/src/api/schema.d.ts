@@ -52,6 +52,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The spans or the log records exactly as they were sent, as one protobuf request. */
+        get: operations["export_conversation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/turns": {
         parameters: {
             query?: never;
@@ -113,7 +130,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        patch: operations["change_project"];
         trace?: never;
     };
     "/api/v1/projects/{project_id}/conversations": {
@@ -153,6 +170,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/ingest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_ingest_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/keys": {
         parameters: {
             query?: never;
@@ -163,6 +196,22 @@ export interface paths {
         get: operations["list_keys"];
         put?: never;
         post: operations["create_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/quarantine/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["retry_quarantined"];
         delete?: never;
         options?: never;
         head?: never;
@@ -254,6 +303,15 @@ export interface components {
             name: string;
             role: components["schemas"]["Role"];
         };
+        Backlog: {
+            batches: number;
+            /** @description Log records included. */
+            spans: number;
+            /** @description As stored. */
+            bytes: number;
+            /** Format: date-time */
+            oldest_at: string | null;
+        };
         Conversation: {
             id: string;
             project_id: string;
@@ -329,17 +387,24 @@ export interface components {
             start_time: string;
             /** Format: double */
             duration_ms: number | null;
+            /** Format: double */
+            time_to_first_token_ms: number | null;
             /** @description Null outside a branch. */
             provenance: string | null;
             model: string | null;
             service: string | null;
             input_tokens: number | null;
             cached_tokens: number | null;
+            cache_write_tokens: number | null;
             output_tokens: number | null;
             /** Format: double */
             cost_usd: number | null;
-            /** @description False where the tokens and cost repeat another event's. */
+            /** @description False where the tokens repeat another event's. */
             usage_counts: boolean;
+            /** @description The same for the cost. */
+            cost_counts: boolean;
+            /** @description By the sender; else it is an estimate. */
+            cost_is_reported: boolean;
             /** @description The event that reports the same model call, and stands for it. */
             readonly folded_into: string | null;
         };
@@ -356,17 +421,24 @@ export interface components {
             start_time: string;
             /** Format: double */
             duration_ms: number | null;
+            /** Format: double */
+            time_to_first_token_ms: number | null;
             /** @description Null outside a branch. */
             provenance: string | null;
             model: string | null;
             service: string | null;
             input_tokens: number | null;
             cached_tokens: number | null;
+            cache_write_tokens: number | null;
             output_tokens: number | null;
             /** Format: double */
             cost_usd: number | null;
-            /** @description False where the tokens and cost repeat another event's. */
+            /** @description False where the tokens repeat another event's. */
             usage_counts: boolean;
+            /** @description The same for the cost. */
+            cost_counts: boolean;
+            /** @description By the sender; else it is an estimate. */
+            cost_is_reported: boolean;
             /** @description The event that reports the same model call, and stands for it. */
             readonly folded_into: string | null;
             input: unknown;
@@ -385,6 +457,7 @@ export interface components {
             /** @description The instrumentation that wrote the span. */
             scope: string | null;
             span_events: components["schemas"]["SpanEvent"][];
+            log_records: components["schemas"]["LogRecord"][];
         };
         EventPage: {
             results: components["schemas"]["Event"][];
@@ -415,8 +488,33 @@ export interface components {
         IngestKeyRequest: {
             name: string;
         };
+        IngestStatus: {
+            /** Format: date-time */
+            last_received_at: string | null;
+            backlog: components["schemas"]["Backlog"];
+            /** @description Of the last seven days. */
+            refusals: components["schemas"]["Refusal"][];
+            /**
+             * Format: date-time
+             * @description When this server last refused a sender with no key, or one of no project.
+             */
+            unknown_sender_at: string | null;
+            /** @description Conversations of which only log records have arrived. */
+            logs_only: number;
+            /** @description By reason; the 100 largest. */
+            quarantine: components["schemas"]["QuarantineGroup"][];
+        };
         /** @enum {string} */
         KindEnum: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+        LogRecord: {
+            name: string;
+            /** Format: date-time */
+            time: string;
+            attributes: {
+                [key: string]: unknown;
+            };
+            body: unknown;
+        };
         LoginRequest: {
             email: string;
             password: string;
@@ -453,6 +551,46 @@ export interface components {
             /** @description Shown this once. */
             readonly key: string;
         };
+        /** @description These apply to spans that are indexed afterwards. */
+        PatchedProjectChangeRequest: {
+            /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
+            conversation_attributes?: string[];
+            /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
+            user_attributes?: string[];
+            prices?: components["schemas"]["PriceRequest"][];
+        };
+        /** @description US dollars for a million tokens. */
+        Price: {
+            /** @description Matches its dated and prefixed forms too. End it with * for a prefix. */
+            model: string;
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+            /**
+             * Format: double
+             * @description Null: as input.
+             */
+            cached?: number | null;
+            /** Format: double */
+            cache_write?: number | null;
+        };
+        /** @description US dollars for a million tokens. */
+        PriceRequest: {
+            /** @description Matches its dated and prefixed forms too. End it with * for a prefix. */
+            model: string;
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+            /**
+             * Format: double
+             * @description Null: as input.
+             */
+            cached?: number | null;
+            /** Format: double */
+            cache_write?: number | null;
+        };
         Problem: {
             type: string;
             title: string;
@@ -463,6 +601,11 @@ export interface components {
             id: string;
             slug: string;
             name: string;
+            /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
+            conversation_attributes: string[];
+            /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
+            user_attributes: string[];
+            prices: components["schemas"]["Price"][];
             tenant: components["schemas"]["Tenant"];
             /** @description Its conversations are made up. */
             is_demo: boolean;
@@ -472,6 +615,27 @@ export interface components {
         ProjectPage: {
             results: components["schemas"]["Project"][];
             next: string | null;
+        };
+        QuarantineGroup: {
+            reason: string;
+            spans: number;
+            /** Format: date-time */
+            first_received_at: string;
+            /** Format: date-time */
+            last_received_at: string;
+        };
+        Refusal: {
+            code: string;
+            /** @description Of spans or records for the codes that begin `invalid_`, else requests. */
+            count: number;
+            /** Format: date-time */
+            last_at: string;
+            /** @description What the sender was last told. */
+            message: string;
+        };
+        Retried: {
+            /** @description Returned to the inbox. */
+            spans: number;
         };
         /** @enum {string} */
         Role: "analyst" | "viewer" | "member" | "admin" | "owner";
@@ -624,6 +788,38 @@ export interface operations {
             };
         };
     };
+    export_conversation: {
+        parameters: {
+            query: {
+                format: "otlp" | "otlp-logs";
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-protobuf": string;
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_turns: {
         parameters: {
             query?: {
@@ -747,6 +943,40 @@ export interface operations {
             };
         };
     };
+    change_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedProjectChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_conversations: {
         parameters: {
             query?: {
@@ -826,6 +1056,36 @@ export interface operations {
             };
         };
     };
+    get_ingest_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IngestStatus"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_keys: {
         parameters: {
             query?: {
@@ -880,6 +1140,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NewIngestKey"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_quarantined: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retried"];
                 };
             };
             /** @description A problem. */

@@ -47,6 +47,16 @@ export function formatDuration(ms: number | null): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return plural(bytes, "byte");
+  return bytes < 2 ** 20 ? `${formatCount(Math.round(bytes / 1024))} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}
+
+/** For a code that this build has not heard of. */
+export function codeInWords(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
+}
+
 export function formatCost(usd: number | null): string {
   if (usd === null) return UNKNOWN;
   if (usd === 0 || usd >= 1) return dollars.format(usd);

@@ -22,6 +22,9 @@ export function Arrival({ project, stats }: { project: Project; stats: Stats }) 
         )}
         {!arrived && (stats.pending > 0 ? "Spans have arrived and are being indexed…" : "Waiting for the first span…")}
       </p>
+      <Link className="link" to={paths.ingest(project.id)}>
+        Why don't I see my trace?
+      </Link>
       {latest && (
         <Link className="button primary" to={paths.replay(project.id, latest.id)}>
           Open the latest replay <ArrowRight />

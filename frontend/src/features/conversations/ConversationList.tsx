@@ -1,5 +1,7 @@
 import { ArrowUp, ListFilter } from "lucide-react";
+import { Link } from "react-router";
 import type { Project } from "../../api/types";
+import { paths } from "../../paths";
 import { plural } from "../../ui/format";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
@@ -41,7 +43,10 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
       if (!isFiltered) return <Loading />;
       return (
         <Placeholder Icon={ListFilter} title="No conversations match" action={clear}>
-          Ids and names must match exactly. Time, kind, step name, duration and errors must all match the same step.
+          Ids and names must match exactly. Time, kind, step name, duration and errors must all match the same step.{" "}
+          <Link className="link" to={paths.ingest(project.id)}>
+            Why don't I see my trace?
+          </Link>
         </Placeholder>
       );
     }

@@ -1,18 +1,23 @@
-import { ArrowLeft, Clock, Hash, User } from "lucide-react";
+import { ArrowLeft, Clock, Download, Hash, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
+import { may } from "../../api/roles";
 import type { Conversation } from "../../api/types";
 import { paths } from "../../paths";
 import { CopyButton } from "../../ui/CopyButton";
 import { Cost } from "../../ui/Cost";
 import { formatCompact, formatCount, formatDuration, formatExactTime, formatMinute } from "../../ui/format";
+import { Popover } from "../../ui/Popover";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
+import { useProject } from "../shell/useProject";
 import styles from "./ConversationHeader.module.css";
+import { ExportMenu } from "./ExportMenu";
 
 export function ConversationHeader({ conversation }: { conversation: Conversation }) {
   const { external_id, user_ids, start_time, error_count } = conversation;
+  const { project } = useProject();
   const list = paths.conversations(conversation.project_id);
   const listAddress: string = useLocation().state?.listAddress ?? "";
   const title = titleOf(conversation);
@@ -69,6 +74,19 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
           <span className={error_count > 0 ? styles.failed : undefined}>{formatCount(error_count)}</span>
         </Total>
       </dl>
+      {may("readPayloads", project) && (
+        <Popover
+          label="Export"
+          triggerClass={`button ${styles.export}`}
+          trigger={
+            <>
+              <Download /> Export
+            </>
+          }
+        >
+          {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
+        </Popover>
+      )}
     </header>
   );
 }

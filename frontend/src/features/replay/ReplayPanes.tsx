@@ -33,8 +33,19 @@ export function ReplayPanes({ conversation, turns, outline, isComplete }: Props)
       );
     }
     const event = step.duplicates.find(({ id }) => id === eventId) ?? step.event;
+    // The server marks only the first such call of a turn, and there the gap's own note says it.
+    const uncaptured = conversation.gaps.find(
+      ({ code, event_id }) => code === "content_not_captured" && outline.stepOf.get(event_id ?? "")?.turn === step.turn,
+    );
     return (
-      <StepPanel conversationId={conversation.id} event={event} view={view} onView={setView}>
+      <StepPanel
+        conversationId={conversation.id}
+        event={event}
+        duplicates={event === step.event ? step.duplicates : []}
+        whyNoMessages={uncaptured && uncaptured.event_id !== event.id ? uncaptured.message : null}
+        view={view}
+        onView={setView}
+      >
         <GapNotes gaps={conversation.gaps.filter(({ event_id }) => event_id === event.id)} />
         <DuplicatesNote step={step} shown={event} />
       </StepPanel>

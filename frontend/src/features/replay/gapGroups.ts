@@ -1,4 +1,5 @@
 import type { Gap } from "../../api/types";
+import { codeInWords } from "../../ui/format";
 
 export interface GapGroup {
   name: string;
@@ -6,9 +7,8 @@ export interface GapGroup {
   eventIds: string[];
 }
 
-/** Made from the code, so that a gap this build has not heard of is named too. */
 export function gapName(code: string): string {
-  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
+  return code === "cut_json" ? "Content cut short" : codeInWords(code);
 }
 
 export function groupGaps(gaps: Gap[]): GapGroup[] {

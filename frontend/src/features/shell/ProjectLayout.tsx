@@ -24,7 +24,7 @@ function ProjectPages({ project }: { project: Project }) {
   });
   return (
     <>
-      <ProjectNotices stats={stats} error={error} />
+      <ProjectNotices projectId={project.id} stats={stats} error={error} />
       <Outlet context={{ project, stats } satisfies ProjectContext} />
     </>
   );

@@ -1,12 +1,23 @@
+import { Link, useMatch } from "react-router";
 import { isServerAway } from "../../api/errors";
 import type { Stats } from "../../api/types";
+import { paths } from "../../paths";
 import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 
 /** A few batches are always on their way in a busy project. */
 const BACKLOG_BATCHES = 10;
 
-export function ProjectNotices({ stats, error }: { stats: Stats | undefined; error: Error | null }) {
+interface Props {
+  projectId: string;
+  stats: Stats | undefined;
+  error: Error | null;
+}
+
+export function ProjectNotices({ projectId, stats, error }: Props) {
+  const ingest = paths.ingest(projectId);
+  // That page says all this in full.
+  const isOnIngest = useMatch(ingest) !== null;
   return (
     <div role="status">
       {error && (
@@ -15,17 +26,22 @@ export function ProjectNotices({ stats, error }: { stats: Stats | undefined; err
           {error.message} Trying again…
         </Notice>
       )}
-      {stats && stats.quarantined > 0 && (
+      {!isOnIngest && stats && stats.quarantined > 0 && (
         <Notice banner tone="warning">
           <strong>{plural(stats.quarantined, "span is", "spans are")} in quarantine:</strong> stored safely, but not
-          indexed, and so missing from replays. To try again, run <code>playhead admin retry-quarantined</code> on the
-          server.
+          indexed, and so missing from replays.{" "}
+          <Link className="link" to={ingest}>
+            See why
+          </Link>
         </Notice>
       )}
-      {stats && stats.pending >= BACKLOG_BATCHES && (
+      {!isOnIngest && stats && stats.pending >= BACKLOG_BATCHES && (
         <Notice banner tone="info">
           <strong>Indexing is behind.</strong> {formatCount(stats.pending)} batches are stored safely and waiting, so
-          the newest steps are not shown yet.
+          the newest steps are not shown yet.{" "}
+          <Link className="link" to={ingest}>
+            See the backlog
+          </Link>
         </Notice>
       )}
     </div>

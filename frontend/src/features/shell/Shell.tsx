@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { FlaskConical, MessagesSquare, Plug } from "lucide-react";
+import { FlaskConical, Inbox, MessagesSquare, Plug, Settings } from "lucide-react";
 import { Link, NavLink, Outlet, useLocation, useMatch } from "react-router";
 import { projectsQuery } from "../../api/projects";
 import { paths } from "../../paths";
@@ -37,6 +37,12 @@ export function Shell() {
             </NavLink>
             <NavLink to={paths.connect(project.id)}>
               <Plug /> Connect
+            </NavLink>
+            <NavLink to={paths.ingest(project.id)}>
+              <Inbox /> Ingest
+            </NavLink>
+            <NavLink to={paths.settings(project.id)}>
+              <Settings /> Settings
             </NavLink>
           </nav>
         )}

@@ -3,12 +3,13 @@ import type { Event } from "../../api/types";
 import { formatClock, formatCost, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
-import { describeTokens, totalTokens } from "../../ui/usage";
+import { describeTokens } from "../../ui/usage";
+import { measuresOf } from "./measures";
 import styles from "./StepPanel.module.css";
 
-export function StepHeader({ event }: { event: Event }) {
+export function StepHeader({ event, duplicates }: { event: Event; duplicates: Event[] }) {
   const { label, colour } = lookOf(event.kind);
-  const hasUsage = totalTokens(event) !== null || event.cost_usd !== null;
+  const { tokens, cost, firstTokenMs, countedElsewhere } = measuresOf(event, duplicates);
   return (
     <header className={styles.header}>
       <KindIcon kind={event.kind} large />
@@ -25,10 +26,15 @@ export function StepHeader({ event }: { event: Event }) {
           <li style={{ color: colour }}>{label}</li>
           <li title={formatExactTime(event.start_time)}>{formatClock(event.start_time)}</li>
           <li>{event.duration_ms === null ? "Unknown duration" : formatDuration(event.duration_ms)}</li>
+          {firstTokenMs !== null && <li>First token after {formatDuration(firstTokenMs)}</li>}
           {event.model !== null && <li>{event.model}</li>}
-          {totalTokens(event) !== null && <li>Tokens: {describeTokens(event)}</li>}
-          {event.cost_usd !== null && <li>{formatCost(event.cost_usd)}</li>}
-          {hasUsage && !event.usage_counts && <li>Counted at another step</li>}
+          {tokens && <li>Tokens: {describeTokens(tokens)}</li>}
+          {cost && (
+            <li title={cost.cost_is_reported ? "As the sender reported it" : "From the tokens and the model's price"}>
+              {formatCost(cost.cost_usd)} {cost.cost_is_reported ? "reported" : "estimated"}
+            </li>
+          )}
+          {countedElsewhere && <li>{countedElsewhere} counted at another step</li>}
         </ul>
       </div>
     </header>

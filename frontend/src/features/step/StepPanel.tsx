@@ -10,6 +10,7 @@ import { RequestFailed } from "../../ui/RequestFailed";
 import { Tabs } from "../../ui/Tabs";
 import { useProject } from "../shell/useProject";
 import { Attributes } from "./Attributes";
+import { WhyNoMessages } from "./kinds/Exchange";
 import { Overview } from "./Overview";
 import { RawJson } from "./RawJson";
 import { StepHeader } from "./StepHeader";
@@ -21,17 +22,21 @@ const BODIES = { overview: Overview, attributes: Attributes, json: RawJson };
 interface Props {
   conversationId: string;
   event: Event;
+  /** The other reports of the same model call, if `event` stands for them. */
+  duplicates: Event[];
+  /** What the server says of this turn's model calls that lack their messages. */
+  whyNoMessages: string | null;
   view: View;
   onView: (view: View) => void;
   /** Notes on the step, shown above its payload. */
   children: ReactNode;
 }
 
-export function StepPanel({ conversationId, event, view, onView, children }: Props) {
+export function StepPanel({ conversationId, event, duplicates, whyNoMessages, view, onView, children }: Props) {
   const { project } = useProject();
   return (
     <section className={styles.panel} aria-label="Selected step">
-      <StepHeader event={event} />
+      <StepHeader event={event} duplicates={duplicates} />
       {may("readPayloads", project) ? (
         <Tabs
           label="Views of the step"
@@ -44,7 +49,9 @@ export function StepPanel({ conversationId, event, view, onView, children }: Pro
         >
           {children}
           <CrashBoundary>
-            <Payload conversationId={conversationId} eventId={event.id} view={view} />
+            <WhyNoMessages value={whyNoMessages}>
+              <Payload conversationId={conversationId} eventId={event.id} view={view} />
+            </WhyNoMessages>
           </CrashBoundary>
         </Tabs>
       ) : (

@@ -1,16 +1,17 @@
+import { createContext, use } from "react";
 import type { EventDetail } from "../../../api/types";
 import { InputMessages, OutputMessages } from "../messages/MessageSections";
 import { Pair, ValueSection } from "../Section";
 
 export const NOT_RECORDED = "Not recorded.";
 
+export const WhyNoMessages = createContext<string | null>(null);
+
 /** Input and output: as messages where they are that, and otherwise as they are. */
 export function Exchange({ detail }: { detail: EventDetail }) {
   const { input, output, input_messages, output_messages } = detail;
-  const ifAbsent =
-    detail.kind === "llm.call" && detail.status === "ok"
-      ? "Not recorded. Many instrumentations leave messages out until their content capture is turned on."
-      : NOT_RECORDED;
+  const why = use(WhyNoMessages);
+  const ifAbsent = why && detail.kind === "llm.call" ? `${NOT_RECORDED} ${why}` : NOT_RECORDED;
   return (
     <Pair>
       {input_messages?.length ? (

@@ -1,13 +1,10 @@
-import { CornerDownRight, Lightbulb, Link2Off, type LucideIcon, Paperclip, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { CornerDownRight, Lightbulb, Link2Off, Paperclip, Wrench } from "lucide-react";
 import type { Part } from "../../../api/types";
-import { CopyButton } from "../../../ui/CopyButton";
-import { plural } from "../../../ui/format";
 import { asText, without } from "../../../ui/payload/json";
 import { Text } from "../../../ui/payload/Text";
 import { Value } from "../../../ui/payload/Value";
-import { inlineImageSource } from "./images";
-import styles from "./messages.module.css";
+import { InlineFile } from "./InlineFile";
+import { Inset } from "./Inset";
 
 export function MessagePart({ part, toolNames }: { part: Part; toolNames: Map<unknown, string> }) {
   switch (part.type) {
@@ -35,8 +32,15 @@ export function MessagePart({ part, toolNames }: { part: Part; toolNames: Map<un
       return <InlineFile part={part} />;
     case "uri":
       return (
-        <Inset Icon={Link2Off} label={`Remote ${asText(part.modality ?? "file")}, not fetched`}>
+        <Inset Icon={Link2Off} label={`Remote ${asText(part.modality ?? "file")}, not fetched`} detail={part.mime_type}>
           <Text as="code">{asText(part.uri)}</Text>
+        </Inset>
+      );
+    case "file":
+    case "input_file":
+      return (
+        <Inset Icon={Paperclip} label="File, not fetched">
+          <Value value={without(part, "type")} />
         </Inset>
       );
     default:
@@ -46,40 +50,4 @@ export function MessagePart({ part, toolNames }: { part: Part; toolNames: Map<un
         </Inset>
       );
   }
-}
-
-function InlineFile({ part }: { part: Part }) {
-  const [isBroken, setBroken] = useState(false);
-  const source = inlineImageSource(part);
-  if (source && !isBroken) {
-    return <img className={styles.image} src={source} alt="Attached to this message" onError={() => setBroken(true)} />;
-  }
-  const content = asText(part.content);
-  return (
-    <Inset Icon={Paperclip} label={`Inline ${asText(part.modality ?? "file")}, not displayed`} detail={part.mime_type}>
-      <p className={styles.bytes}>
-        {plural(content.length, "character")} of base64 <CopyButton what="base64" text={content} />
-      </p>
-    </Inset>
-  );
-}
-
-interface InsetProps {
-  Icon: LucideIcon;
-  label: string;
-  name?: string;
-  detail?: unknown;
-  children: ReactNode;
-}
-
-function Inset({ Icon, label, name, detail, children }: InsetProps) {
-  return (
-    <div className={styles.inset}>
-      <p>
-        <Icon /> {label} {name && <code className={styles.toolName}>{name}</code>}
-        {detail != null && <code className={styles.detail}>{asText(detail)}</code>}
-      </p>
-      {children}
-    </div>
-  );
 }

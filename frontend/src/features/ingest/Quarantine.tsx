@@ -1,0 +1,59 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { RotateCw } from "lucide-react";
+import { retryQuarantined } from "../../api/projects";
+import { may } from "../../api/roles";
+import type { Project, QuarantineGroup } from "../../api/types";
+import { Ago } from "../../ui/Ago";
+import { plural } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
+import { Topic } from "../../ui/Page";
+import styles from "./IngestPage.module.css";
+
+const LEAD =
+  "Stored safely, but a fault in Playhead kept these spans from being indexed, so replays lack them. Retry after the server is upgraded, or report the reason as a bug.";
+
+export function Quarantine({ project, groups }: { project: Project; groups: QuarantineGroup[] }) {
+  const queryClient = useQueryClient();
+  const retry = useMutation({
+    mutationFn: () => retryQuarantined(project.id),
+    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["project", project.id] }),
+  });
+  if (groups.length === 0 && retry.isIdle) return null;
+  return (
+    <Topic title="Quarantine" lead={groups.length > 0 ? LEAD : "Empty."}>
+      {groups.length > 0 && (
+        <>
+          <ul className={styles.rows}>
+            {groups.map(({ reason, spans, last_received_at }) => (
+              <li key={reason} className={styles.rowHead}>
+                <code>{reason}</code>
+                <span className="faint">
+                  {plural(spans, "span")} · last <Ago time={last_received_at} />
+                </span>
+              </li>
+            ))}
+          </ul>
+          {may("manageProject", project) ? (
+            <p>
+              <button type="button" className="button" disabled={retry.isPending} onClick={() => retry.mutate()}>
+                <RotateCw /> Retry
+              </button>
+            </p>
+          ) : (
+            <p>An admin of {project.tenant.name} can retry them.</p>
+          )}
+        </>
+      )}
+      {retry.data && (
+        <Notice tone="info" role="status">
+          {plural(retry.data.spans, "span was", "spans were")} sent back to be indexed. Any that fail again return here.
+        </Notice>
+      )}
+      {retry.error && (
+        <Notice tone="danger" role="alert">
+          {retry.error.message}
+        </Notice>
+      )}
+    </Topic>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import styles from "./Page.module.css";
+
+interface Props {
+  title: string;
+  lead?: ReactNode;
+  children: ReactNode;
+}
+
+/** One column, of a width for reading. */
+export function Page({ title, lead, children }: Props) {
+  return (
+    <div className={styles.scroller}>
+      <div className={styles.page}>
+        <header>
+          <h1>{title}</h1>
+          <p>{lead}</p>
+        </header>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+export function Topic({ title, lead, children }: Props) {
+  return (
+    <section className={styles.topic} aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {lead && <p>{lead}</p>}
+      </header>
+      {children}
+    </section>
+  );
+}
