@@ -65,8 +65,9 @@ def test_quarantined_spans_and_a_backlog_are_announced(demo):
     demo.reload()
 
     expect(demo.get_by_text("3 spans are in quarantine")).to_be_visible()
-    expect(demo.get_by_text("playhead admin retry-quarantined")).to_be_visible()
     expect(demo.get_by_text("40 batches")).to_be_visible()
+    demo.get_by_role("link", name="See why").click()
+    expect(heading(demo, "Ingest")).to_be_visible()
 
 
 def test_a_member_without_projects_is_told_what_to_ask_for(demo):

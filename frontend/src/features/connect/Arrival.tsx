@@ -7,7 +7,14 @@ import { plural } from "../../ui/format";
 import { latestConversationsQuery } from "../conversations/queries";
 import styles from "./ConnectPage.module.css";
 
-export function Arrival({ project, stats }: { project: Project; stats: Stats }) {
+interface Props {
+  project: Project;
+  stats: Stats;
+  /** The page shows a new key, which leaving it would lose. */
+  holdsKey: boolean;
+}
+
+export function Arrival({ project, stats, holdsKey }: Props) {
   const arrived = stats.conversations > 0;
   const latest = useQuery({ ...latestConversationsQuery(project.id, {}), enabled: arrived }).data?.results[0];
   return (
@@ -22,7 +29,7 @@ export function Arrival({ project, stats }: { project: Project; stats: Stats }) 
         )}
         {!arrived && (stats.pending > 0 ? "Spans have arrived and are being indexed…" : "Waiting for the first span…")}
       </p>
-      <Link className="link" to={paths.ingest(project.id)}>
+      <Link className="link" to={paths.ingest(project.id)} target={holdsKey ? "_blank" : undefined}>
         Why don't I see my trace?
       </Link>
       {latest && (

@@ -22,7 +22,7 @@ export function ConnectPage() {
       {project.is_demo && (
         <Notice tone="warning">This project holds demo data. Switch to another for your own agent.</Notice>
       )}
-      {stats && <Arrival project={project} stats={stats} />}
+      {stats && <Arrival project={project} stats={stats} holdsKey={createdKey !== null} />}
       {stats?.conversations === 0 && <RecentTrouble project={project} />}
       <ol className={styles.stages}>
         <li>

@@ -18,7 +18,8 @@ export function RecentTrouble({ project }: { project: Project }) {
     return (
       <Notice tone="warning" role="alert">
         <strong>
-          Refused <Ago time={refusal.last_at} />: {reasonFor(refusal.code).title}.
+          {reasonFor(refusal.code).title} (<Ago time={refusal.last_at} />
+          ).
         </strong>{" "}
         {refusal.message}
       </Notice>

@@ -24,7 +24,7 @@ export function Checklist({ projectId }: { projectId: string }) {
         <dd>
           The ingest key decides the project: with another project's key, the spans are there.{" "}
           <Link className="link" to={paths.connect(projectId)}>
-            See the settings to copy
+            Get a key
           </Link>
           .
         </dd>

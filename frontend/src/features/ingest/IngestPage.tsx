@@ -23,7 +23,7 @@ export function IngestPage() {
   return (
     <Page
       title="Ingest"
-      lead={`What reaches ${project.name}, and why a trace might be missing. This page updates by itself.`}
+      lead="What reaches this project, and why a trace might be missing. This page updates by itself."
     >
       <Summary status={status} now={now} />
       {!error && !hasTrouble(status, now) && <AllClear status={status} />}

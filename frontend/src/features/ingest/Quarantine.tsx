@@ -28,7 +28,8 @@ export function Quarantine({ project, groups }: { project: Project; groups: Quar
               <li key={reason} className={styles.rowHead}>
                 <code>{reason}</code>
                 <span className="faint">
-                  {plural(spans, "span")} · last <Ago time={last_received_at} />
+                  {plural(spans, "span")} · {spans > 1 && "the latest "}
+                  <Ago time={last_received_at} />
                 </span>
               </li>
             ))}

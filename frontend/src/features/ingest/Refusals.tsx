@@ -34,7 +34,8 @@ function RefusalRow({ refusal: { code, count, last_at, message }, isOld }: { ref
           <Icon /> {title}
         </h3>
         <span className="faint">
-          {plural(count, noun)} · last <Ago time={last_at} />
+          {plural(count, noun)} · {count > 1 && "the latest "}
+          <Ago time={last_at} />
         </span>
       </div>
       <dl className={styles.explanation}>

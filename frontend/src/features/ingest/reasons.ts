@@ -39,7 +39,7 @@ const REASONS: Record<string, Reason> = {
   invalid_spans: {
     title: "Some spans were invalid",
     noun: "span",
-    mend: "Correct what the message names; in OTLP/JSON, ids are hexadecimal. The valid spans of those requests were kept.",
+    mend: "Correct what the server names. In OTLP/JSON, ids must be hexadecimal. The valid spans of those requests were kept.",
   },
   invalid_log_records: {
     title: "Some log records were invalid",

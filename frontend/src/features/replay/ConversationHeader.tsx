@@ -77,11 +77,11 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
       {may("readPayloads", project) && (
         <Popover
           label="Export"
-          triggerClass={`button ${styles.export}`}
+          triggerClass={`button square ${styles.export}`}
           trigger={
-            <>
-              <Download /> Export
-            </>
+            <Download role="img" aria-label="Export">
+              <title>Export</title>
+            </Download>
           }
         >
           {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}

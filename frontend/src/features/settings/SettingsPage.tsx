@@ -44,7 +44,7 @@ export function SettingsPage() {
   return (
     <Page
       title="Settings"
-      lead={`How ${project.name} reads its spans. Changes apply to spans that arrive afterwards; what is recorded stays as it is.`}
+      lead="How this project reads its spans. Changes apply to spans that arrive afterwards; what is recorded stays as it is."
     >
       {readOnly && <Notice tone="neutral">Only an admin of {project.tenant.name} can change these.</Notice>}
       <form className={styles.form} onSubmit={submit} autoComplete="off">
@@ -80,8 +80,8 @@ export function SettingsPage() {
           lead={
             <>
               In US dollars per million tokens. They replace the built-in prices, but not a cost that the sender
-              reports. A name matches its dated and prefixed forms too; end it with <code>*</code> to match all that
-              start so.
+              reports. A name matches its dated and prefixed forms too; end it with <code>*</code> to match by its
+              start.
             </>
           }
         >

@@ -23,19 +23,25 @@ export function StepHeader({ event, duplicates }: { event: Event; duplicates: Ev
           )}
         </div>
         <ul className={styles.facts}>
-          <li style={{ color: colour }}>{label}</li>
+          <li className={styles.kind} style={{ color: colour }}>
+            {label}
+          </li>
           <li title={formatExactTime(event.start_time)}>{formatClock(event.start_time)}</li>
           <li>{event.duration_ms === null ? "Unknown duration" : formatDuration(event.duration_ms)}</li>
           {firstTokenMs !== null && <li>First token after {formatDuration(firstTokenMs)}</li>}
           {event.model !== null && <li>{event.model}</li>}
-          {tokens && <li>Tokens: {describeTokens(tokens)}</li>}
-          {cost && (
-            <li title={cost.cost_is_reported ? "As the sender reported it" : "From the tokens and the model's price"}>
-              {formatCost(cost.cost_usd)} {cost.cost_is_reported ? "reported" : "estimated"}
-            </li>
-          )}
-          {countedElsewhere && <li>{countedElsewhere} counted at another step</li>}
         </ul>
+        {(tokens || cost) && (
+          <ul className={styles.facts}>
+            {tokens && <li>Tokens: {describeTokens(tokens)}</li>}
+            {cost && (
+              <li title={cost.cost_is_reported ? "As the sender reported it" : "From the tokens and the model's price"}>
+                {formatCost(cost.cost_usd)} {cost.cost_is_reported ? "reported" : "estimated"}
+              </li>
+            )}
+            {countedElsewhere && <li>{countedElsewhere} counted at another step</li>}
+          </ul>
+        )}
       </div>
     </header>
   );

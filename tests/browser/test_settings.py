@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from tests.browser.axe import serious_findings
+from tests.browser.screens import button, panel, record
+from tests.support.spans import chat
+
+
+def test_a_saved_attribute_name_and_price_take_effect_and_no_typing_is_lost(owner, project):
+    owner.goto(f"/projects/{project.id}/settings")
+    owner.get_by_role("textbox", name="Conversation").fill("shop.ticket")
+    button(owner, "Add a price").click()
+    owner.keyboard.type("house-model")
+    owner.get_by_label("Input of price 1").fill("2")
+    owner.get_by_label("Output of price 1").fill("9999999")
+    owner.keyboard.press("Enter")
+    expect(owner.get_by_role("alert")).to_contain_text("Price 1, output:")
+    for scheme in ("light", "dark"):
+        owner.emulate_media(color_scheme=scheme)
+        assert serious_findings(owner) == []
+
+    owner.get_by_role("link", name="Ingest").click()
+    owner.get_by_role("link", name="Settings", exact=True).click()
+    owner.get_by_label("Output of price 1").fill("10")
+    button(owner, "Save changes").click()
+    expect(owner.get_by_text("Saved.")).to_be_visible()
+
+    call = chat(1, (1_000_000, 100_000), model="house-model", more={"shop.ticket": "T-77"}, trace=700)
+    owner.goto(record(project, call))
+    expect(panel(owner)).to_contain_text("$3.00 estimated")
+    assert len(project.conversations(external_id="T-77")) == 1
+
+
+def test_a_viewer_can_only_read_the_settings(demo):
+    demo.get_by_role("link", name="Settings").click()
+    expect(demo.get_by_role("textbox", name="End user")).not_to_be_editable()
+    expect(button(demo, "Save changes")).to_have_count(0)
