@@ -7,3 +7,5 @@ if TYPE_CHECKING:
 
 recorder: "Recorder | None" = None
 auto_record = False
+# Once `configure` has been called, even in vain, payloads are meant for Playhead alone.
+was_asked_for = False

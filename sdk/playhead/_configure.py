@@ -43,6 +43,7 @@ def configure(
         tracer_provider: The provider to join. Defaults to the global one, now or once it is set.
         auto_record: Whether to record calls made with `openai`, `anthropic`, LangChain tools and MCP clients.
     """
+    _active.was_asked_for = True
     try:
         if os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
             raise _Unusable("OTEL_SDK_DISABLED is set")

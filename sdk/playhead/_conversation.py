@@ -3,6 +3,7 @@
 from opentelemetry import context
 
 from playhead import _scope, _wire
+from playhead._recording import Recording
 from playhead._values import to_text
 
 
@@ -17,6 +18,8 @@ class ConversationBlock:
         conversation_id = identity.get(_wire.CONVERSATION_ID)
         if conversation_id is not None and conversation_id == outer.get(_wire.CONVERSATION_ID):
             identity = outer | identity
+        if isinstance(step := context.get_value(_scope.STEP), Recording):
+            step.adopt(identity)
         _scope.enter(self, context.set_value(_scope.IDENTITY, identity))
 
     def __exit__(self, *exc_info: object) -> None:

@@ -11,7 +11,7 @@ from opentelemetry.context import Context
 
 from playhead import _scope, _wire
 from playhead._arguments import ArgumentNamer
-from playhead._generators import Prepare, TracedGeneratorFunction
+from playhead._generators import Prepare, TracedGeneratorFunction, finish_when_read
 from playhead._recording import Recording
 from playhead._tool_calls import Report
 from playhead._values import to_text
@@ -93,6 +93,8 @@ def _traced_function(function: Callable[..., object], prepare: Prepare) -> Calla
         if type(result) is types.CoroutineType:
             # An async function behind a plain decorator, or an object with an async __call__.
             return _finish_when_done(result, recording, inner)
+        if isinstance(result, (types.GeneratorType, types.AsyncGeneratorType)):
+            return finish_when_read(result, recording, inner)
         recording.set_output(result)
         recording.finish(None)
         return result

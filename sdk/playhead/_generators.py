@@ -4,6 +4,7 @@ import functools
 import inspect
 import sys
 import types
+import weakref
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from typing import Any
 
@@ -47,16 +48,33 @@ class TracedGeneratorFunction:
         return self._function.__qualname__
 
 
+def finish_when_read(generator: Any, recording: Recording, inner: Context) -> object:
+    """For a plain function that returned a generator: its step, already started, lasts until that ends."""
+    stream = _Stream(recording, inner)
+    relay: object = _relay_async(generator, stream) if inspect.isasyncgen(generator) else _relay(generator, stream)
+    # One that is never read runs no code of its own when it is dropped.
+    weakref.finalize(relay, stream.finish_unread)
+    return relay
+
+
 class _Stream:
     """A generator's step. As a context manager, it puts the generator's own context in force for one resumption."""
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, started_in: Context | None = None) -> None:
         self._recording = recording
-        self._context = context.get_current()
+        self._context = context.get_current() if started_in is None else started_in
+        self._awaits_reader = started_in is not None
         self._items: list[str] = []
         self._length = 0
 
+    def finish_unread(self) -> None:
+        if self._awaits_reader:
+            self.finish(None)
+
     def start(self) -> None:
+        if self._awaits_reader:
+            self._awaits_reader = False
+            return
         # Where it was called decides. Where it is read supplies a conversation or parent that was missing there.
         self._context = self._recording.start(Context({**context.get_current(), **self._context}))
 

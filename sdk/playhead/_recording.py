@@ -19,7 +19,9 @@ _global_tracer = trace.get_tracer(_wire.SCOPE_NAME)
 
 def anyone_listens() -> bool:
     """False until Playhead or OpenTelemetry is set up, so that traced code then pays next to nothing."""
-    return _active.recorder is not None or not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
+    if _active.recorder is not None or _active.was_asked_for:
+        return _active.recorder is not None
+    return not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
 
 
 class Recording:
@@ -90,6 +92,11 @@ class Recording:
         """Mark the step as failed by an answer, where nothing was raised."""
         self.error = {"exception.type": kind, "exception.message": to_text(message)}
 
+    def adopt(self, identity: dict[str, str]) -> None:
+        """Join a conversation that is opened inside this step, unless the step is in one already."""
+        if self.span is not None and _wire.CONVERSATION_ID not in self.attributes:
+            self.attributes.update({key: name for key, name in identity.items() if key not in self.attributes})
+
     def rename(self, name: str) -> None:
         self.name = to_text(name)
         if self.span is not None:
@@ -118,7 +125,8 @@ class Recording:
             self.start_time = time.time_ns()
             tracer = self._recorder.tracer if self._recorder else _global_tracer
             self.span = tracer.start_span(self.name, outer)
-            return trace.set_span_in_context(self.span, _tool_calls.inside(outer, self, self._report))
+            inner = context.set_value(_scope.STEP, self, _tool_calls.inside(outer, self, self._report))
+            return trace.set_span_in_context(self.span, inner)
         except Exception as error:
             report_fault("start a step", error)
             return outer

@@ -11,6 +11,8 @@ from opentelemetry.trace import Span
 IDENTITY = context.create_key("playhead-identity")
 # Set on the thread that sends, so that sending a span never records another.
 SENDING = context.create_key("playhead-sending")
+# The innermost of Playhead's own steps.
+STEP = context.create_key("playhead-step")
 _INNERMOST = context.create_key("playhead-scope")
 # Collects the spans that other libraries start. Not in OpenTelemetry's context, which they may replace meanwhile.
 started_spans: ContextVar[list[Span] | None] = ContextVar("playhead-started-spans", default=None)

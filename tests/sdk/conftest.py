@@ -22,6 +22,7 @@ def _isolated(monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     problems.reset()
+    monkeypatch.setattr(_active, "was_asked_for", False)
     before = trace.get_tracer_provider()
     yield
     assert trace.get_tracer_provider() is before, "Tests of the global provider belong in a subprocess."

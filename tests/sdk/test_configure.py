@@ -93,3 +93,21 @@ def test_settings_meant_for_others_are_neither_used_nor_leaked(configure, receiv
     assert request.headers["authorization"] == "Bearer our-key"
     assert "vendor" not in str(request.headers)
     assert other.requests == []
+
+
+def test_after_a_configure_that_failed_other_exporters_get_no_payloads(run_script):
+    script = """
+        from opentelemetry import trace
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import ConsoleSpanExporter, SimpleSpanProcessor
+        import playhead
+
+        provider = TracerProvider()
+        provider.add_span_processor(SimpleSpanProcessor(ConsoleSpanExporter()))
+        trace.set_tracer_provider(provider)
+        playhead.configure(mask=lambda path, text: "masked")
+        with provider.get_tracer("app").start_as_current_span("request"), playhead.conversation("c", user_id="private"):
+            playhead.record_snapshot("private")
+    """
+    printed = run_script(script, PLAYHEAD_API_KEY="").stdout
+    assert ("request" in printed, "private" in printed) == (True, False)

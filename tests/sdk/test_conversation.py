@@ -106,3 +106,16 @@ def test_a_conversation_ends_even_if_a_block_inside_it_is_still_open(sent):
     mark("after closing")
 
     assert identities(sent()) == {"after": (None, None), "streaming": ("c", None), "after closing": (None, None)}
+
+
+def test_a_conversation_opened_inside_a_step_takes_that_step_in(sent):
+    @playhead.trace_agent
+    def handle():
+        for name in ("first", "second"):
+            with playhead.conversation(name, user_id=f"{name} user"):
+                pass
+
+    handle()
+
+    attributes = sent().span("handle").attributes
+    assert (attributes["gen_ai.conversation.id"], attributes["user.id"]) == ("first", "first user")

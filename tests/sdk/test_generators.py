@@ -227,3 +227,34 @@ def test_a_traced_generator_can_be_a_context_manager(sent):
 
 def test_a_traced_generator_function_pickles_by_name():
     assert pickle.loads(pickle.dumps(words)) is words
+
+
+@playhead.trace_agent
+def hands_over(make):
+    def stream():
+        yield playhead.record_snapshot(None, name="inside") or "a"
+
+    async def async_stream():
+        yield playhead.record_snapshot(None, name="inside") or "a"
+
+    return stream() if make == "sync" else async_stream()
+
+
+@pytest.mark.parametrize("make", ["sync", "async"])
+def test_a_function_that_returns_a_generator_lasts_until_it_is_read(sent, make):
+    async def read(stream):
+        return [item async for item in stream]
+
+    with playhead.conversation("c"):
+        stream = hands_over(make)
+    assert (list(stream) if make == "sync" else asyncio.run(read(stream))) == ["a"]
+
+    outer, inside = sent().span("hands_over"), sent().span("inside")
+    assert (outer.output, inside.attributes["gen_ai.conversation.id"]) == (["a"], "c")
+    assert inside.message.parent_span_id == outer.message.span_id
+
+
+def test_a_returned_generator_that_is_never_read_still_ends_its_step(sent):
+    hands_over("sync")
+    gc.collect()
+    assert sent().span("hands_over").output == []

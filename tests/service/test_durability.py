@@ -143,21 +143,26 @@ def test_while_the_database_is_away_senders_are_asked_to_retry(production):
     assert_stored_once(project, [1, 2])
 
 
-def test_senders_that_stall_do_not_use_up_the_server(tmp_path):
+def test_senders_that_stall_hold_up_nobody_else(tmp_path):
     with Stack(tmp_path) as stack:
         project = stack.start().project()
-        head = (
-            f"POST /v1/traces HTTP/1.1\r\nHost: playhead\r\nAuthorization: Bearer {project.ingest_key}\r\n"
-            "Content-Type: application/x-protobuf\r\nContent-Length: 1000\r\n\r\nstart"
-        )
-        stalled = [socket.create_connection(("127.0.0.1", stack.port), timeout=60) for _ in range(16)]
-        for connection in stalled:
-            connection.sendall(head.encode())
 
-        for connection in stalled:
-            assert connection.recv(12) == b"HTTP/1.1 503"
+        def stall(key):
+            connection = socket.create_connection(("127.0.0.1", stack.port), timeout=60)
+            head = f"POST /v1/traces HTTP/1.1\r\nHost: playhead\r\nAuthorization: Bearer {key}\r\n"
+            connection.sendall(
+                f"{head}Content-Type: application/x-protobuf\r\nContent-Length: 99\r\n\r\nstart".encode()
+            )
+            return connection
+
+        admitted, refused = [stall(project.ingest_key) for _ in range(8)], [stall("wrong") for _ in range(40)]
+        assert {connection.recv(12) for connection in refused} == {b"HTTP/1.1 401"}
         project.send(*turn(1))
-        for connection in stalled:
+
+        for connection in admitted:
+            connection.shutdown(socket.SHUT_WR)
+        assert {connection.recv(12) for connection in admitted} == {b"HTTP/1.1 503"}
+        for connection in admitted + refused:
             connection.close()
 
 

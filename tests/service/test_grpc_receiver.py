@@ -7,7 +7,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 
 from tests.support.grpc_client import export_over_grpc
-from tests.support.spans import export_request, span
+from tests.support.spans import chat, export_request, log, logs_request, span
 
 MIB = 1024 * 1024
 
@@ -60,3 +60,14 @@ def test_past_the_limit_is_exhausted_with_no_invitation_to_retry(server, project
         export_over_grpc(server, project.ingest_key, body, compression)
     assert refused.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
     assert "google.rpc.retryinfo-bin" not in dict(refused.value.trailing_metadata())
+
+
+def test_log_records_arrive_over_grpc_too(server, project):
+    body = logs_request([log(1, "gen_ai.user.message", {"content": "Logged"}, trace=8)])
+    export_over_grpc(
+        server, project.ingest_key, body, method="/opentelemetry.proto.collector.logs.v1.LogsService/Export"
+    )
+    project.send(chat(1, trace=8))
+    project.settle()
+
+    assert [found["title"] for found in project.conversations(trace_id=f"{8:032x}")] == ["Logged"]

@@ -125,7 +125,9 @@ def test_a_bad_request_is_told_its_cause(project, body, headers, status, cause):
     assert cause in message
 
 
-@pytest.mark.parametrize("body", [b"{", b"[]", b'{"resourceSpans": 3}', b"[" * 100_000], ids=range(4))
+@pytest.mark.parametrize(
+    "body", [b"{", b"[]", b'{"resourceSpans": 3}', b'{"resourceLogs": [{}]}', b"[" * 100_000], ids=range(5)
+)
 def test_bad_json_is_refused_in_json(project, body):
     answer = project.export(body, JSON)
     assert (answer.status, answer.json()["code"]) == (400, 3)
@@ -181,3 +183,9 @@ def test_a_body_that_breaks_off_is_not_acknowledged(server, project, chunked):
         connection.shutdown(socket.SHUT_WR)
         assert not connection.recv(100).startswith(b"HTTP/1.1 200")
     assert project.export(b"").status == 200
+
+
+@pytest.mark.parametrize("parameter", ["a*=bogus''%41", "charset=hex"])
+def test_a_malformed_content_type_is_never_a_500(server, project, parameter):
+    headers = {"Authorization": f"Bearer {project.ingest_key}", "Content-Type": f"{JSON}; {parameter}"}
+    assert server.request("POST", "/v1/traces?a=1", b"{}", headers).status in (200, 400)

@@ -9,7 +9,7 @@ import socket
 import pytest
 
 from playhead_server.otlp.zstd import zstd
-from tests.support.spans import agent, chat, export_request, span, tool
+from tests.support.spans import agent, chat, export_request, log, span, tool
 from tests.support.stack import PASSWORD
 
 PRIVATE = {
@@ -80,6 +80,7 @@ def test_nothing_private_is_kept_in_the_clear(stack):
     stack.serve()
 
     assert project.export(private_turn(1)).status == 200
+    project.send_logs(log(2, PRIVATE["attribute"], {"content": PRIVATE["prompt"]}, {"user.id": PRIVATE["user"]}))
     kept = everything_kept(stack)  # without a worker, this has the inbox
 
     if stack.redis:

@@ -3,6 +3,7 @@ import time
 
 import pytest
 from django.db import OperationalError, connection
+from django.utils import timezone
 
 from playhead_server.conversations import readings
 from playhead_server.db import bulk
@@ -10,6 +11,7 @@ from playhead_server.ingest import inbox, indexer
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.ingest.quarantine import retry_quarantined
+from playhead_server.otlp.protobuf import read_protobuf
 from playhead_server.tenancy.models import Project
 from tests.support.processes import wait_for
 from tests.support.spans import agent, chat, export_request, span
@@ -19,10 +21,10 @@ from tests.support.stored import stored_spans
 def with_a_bug_in_the_mapper(monkeypatch):
     real = readings.read_facts
 
-    def faulty(view):
+    def faulty(view, *settings):
         if view.span.name == "poison":
             raise ValueError(f"cannot read {view.attributes['text']}")
-        return real(view)
+        return real(view, *settings)
 
     monkeypatch.setattr(readings, "read_facts", faulty)
 
@@ -160,3 +162,22 @@ def test_indexers_and_sealers_racing_over_repeats_store_each_span_once(project):
     assert sorted(raw[:2] for raw in stored_spans(project)) == [
         (t.to_bytes(16), n.to_bytes(8)) for t in range(1, 41) for n in range(1, 9)
     ]
+
+
+def test_a_plan_made_before_the_lock_is_dropped_if_its_trace_has_changed(project, monkeypatch):
+    project.record(agent(1, "c", more={"gen_ai.usage.input_tokens": 900, "gen_ai.usage.output_tokens": 9}))
+    project.send(chat(2, parent=1))
+    real = indexer.plan_additions
+
+    def overtaken(reader, arrivals):
+        monkeypatch.undo()
+        plan = real(reader, arrivals)
+        [raw] = read_protobuf(export_request([chat(3, parent=1, at=20)])).spans
+        indexer.apply_additions(reader, real(reader, [indexer.prepare_arrival(reader, [raw], timezone.now())]))
+        return plan
+
+    monkeypatch.setattr(indexer, "lock_holds_up_ingest", lambda: True)
+    monkeypatch.setattr(indexer, "plan_additions", overtaken)
+    project.settle()
+
+    assert [(found["event_count"], found["input_tokens"]) for found in project.conversations()] == [(3, 200)]

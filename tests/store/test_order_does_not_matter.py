@@ -1,9 +1,9 @@
 """Whatever the order, grouping and repetition of spans, and whenever sealing runs, the API shows the same."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.support.spans import agent, chat, identity, span, tool, usage
+from tests.support.spans import agent, chat, identity, log, span, tool, usage
 
 CONVERSATIONS = st.sampled_from([None, None, "red", "green", "blue"])
 USERS = st.sampled_from([None, None, "ann", "bo"])
@@ -27,6 +27,16 @@ def traces(draw, trace):
             span(number, attributes=named, dropped_attributes_count=draw(st.integers(0, 1)), **place),
         ]
         sent.append((draw(st.sampled_from(["one", "two"])), choices[draw(st.sampled_from([0, 0, 1, 2, 3]))]))
+        if draw(st.integers(0, 2)) == 0:
+            said = log(
+                draw(st.integers(1, size + 1)),
+                "gen_ai.user.message",
+                {"content": f"log {text}"},
+                trace=trace,
+                at=number,
+                attributes=identity(draw(CONVERSATIONS), draw(USERS)),
+            )
+            sent.append(("logs", said))
     return sent
 
 
@@ -39,6 +49,9 @@ def deliveries(draw):
 
 
 def send_together(project, spans):
+    # A record that is repeated within one request is two records, so each log goes by itself.
+    for record in [sent for origin, sent in spans if origin == "logs"]:
+        project.send_logs(record)
     for scope in ("one", "two"):
         if group := [sent for origin, sent in spans if origin == scope]:
             project.send(*group, scope=scope)
@@ -54,7 +67,8 @@ def shown(project):
     return project.stats(), sorted(conversations, key=lambda conversation: conversation[0])
 
 
-@settings(max_examples=40)
+# Without shrinking, which would take many minutes at a second an example.
+@settings(max_examples=40, phases=[Phase.generate])
 @given(deliveries())
 def test_order_batching_and_repetition_do_not_change_the_result(new_project, delivery):
     spans, schedule = delivery
@@ -76,6 +90,6 @@ def test_order_batching_and_repetition_do_not_change_the_result(new_project, del
 
     stats, conversations = shown(piecemeal)
     assert (stats, conversations) == shown(at_once)
-    assert (stats["events"], stats["quarantined"]) == (len(spans), 0)
+    assert (stats["events"], stats["quarantined"]) == (sum(origin != "logs" for origin, _ in spans), 0)
     final_ids = {found["id"] for found in piecemeal.conversations()}
     assert {piecemeal.get(f"/conversations/{former}")["id"] for former in ids_on_the_way} == final_ids

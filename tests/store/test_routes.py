@@ -16,6 +16,10 @@ SECRET = "zq-private"
 # The lowest role that may call each, and a valid body.
 TENANT_ROUTES = {
     "GET api/v1/projects/<uuid:project_id>": ("analyst", None),
+    "PATCH api/v1/projects/<uuid:project_id>": ("admin", {"prices": []}),
+    "GET api/v1/projects/<uuid:project_id>/ingest": ("analyst", None),
+    "POST api/v1/projects/<uuid:project_id>/quarantine/retry": ("admin", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/export": ("viewer", None),
     "GET api/v1/projects/<uuid:project_id>/stats": ("analyst", None),
     "GET api/v1/projects/<uuid:project_id>/conversations": ("analyst", None),
     "POST api/v1/projects/<uuid:project_id>/conversations/search": ("analyst", {}),
@@ -37,7 +41,9 @@ OTHER_ROUTES = {
     "GET api/v1/session": ("/api/v1/session", 200),
     "POST api/v1/session": ("/api/v1/session", 403),
     "DELETE api/v1/session": ("/api/v1/session", 200),
-    "* ^(?:/)*v1/traces/?$": ("/v1/traces", 405),
+    "* ^(?:/)*v1/(?P<signal_name>traces|logs)/?$": ("/v1/logs", 405),
+    "* ^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$": ("/api/public/otel/v1/traces", 405),
+    "* gateway/<path:address>": ("/gateway/openai/models", 404),
     "* ^v1/": ("/v1/metrics", 404),
     "* healthz": ("/healthz", 200),
     "* readyz": ("/readyz", 200),
@@ -86,7 +92,7 @@ def address(route, project):
         "key_id": project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
         "token_id": project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
     }
-    method, pattern = route.split(" ")
+    method, pattern = route.replace("/export", "/export?format=otlp").split(" ")
     return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]], pattern)
 
 

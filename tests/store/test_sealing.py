@@ -162,3 +162,15 @@ def test_a_blob_moved_to_another_row_does_not_open(project):
     with pytest.raises(reading.Unreadable):
         stored_spans(project)
     one.save()
+
+
+def test_one_tenants_damaged_key_does_not_stop_anothers_sealing(new_project, monkeypatch):
+    broken, sound = new_project(), new_project()
+    for project in (broken, sound):
+        project.record(span(1))
+    real = sealing.keyring_of
+    monkeypatch.setattr(sealing, "keyring_of", lambda key: 1 / 0 if str(key) == broken.tenant else real(key))
+
+    sound.seal()
+
+    assert (counts(broken), counts(sound)) == ((1, 0), (0, 1))

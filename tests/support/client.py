@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from tests.support.processes import wait_for
-from tests.support.spans import export_request
+from tests.support.spans import export_request, logs_request
 
 
 def _refuse(word):
@@ -27,13 +27,17 @@ class Project:
         self.id, self.tenant = made["project"], made["tenant"]
         self.ingest_key, self.api_token = made["ingest_key"], made["api_token"]
 
-    def export(self, body, content_type="application/x-protobuf", **headers):
+    def export(self, body, content_type="application/x-protobuf", path="/v1/traces", **headers):
         sent = {"Authorization": f"Bearer {self.ingest_key}", "Content-Type": content_type}
         sent |= {name.replace("_", "-").title(): value for name, value in headers.items()}
-        return self.request("POST", "/v1/traces", body, sent)
+        return self.request("POST", path, body, sent)
 
     def send(self, *spans, **origin):
         answer = self.export(export_request(spans, **origin))
+        assert (answer.status, answer.body) == (200, b"")
+
+    def send_logs(self, *records):
+        answer = self.export(logs_request(records), path="/v1/logs")
         assert (answer.status, answer.body) == (200, b"")
 
     def call(self, method, path, body=None, *, token=None, **query):

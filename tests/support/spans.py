@@ -2,8 +2,10 @@
 
 import json
 
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
+from opentelemetry.proto.logs.v1.logs_pb2 import LogRecord
 from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
 
 START_NS = 1_780_000_000 * 10**9  # 2026-05-28T20:26:40Z
@@ -85,3 +87,18 @@ def export_request(spans, resource=None, scope="tests"):
     group = {"scope": {"name": scope}, "spans": spans}
     origin = {"attributes": key_values(resource or {"service.name": "support"})}
     return ExportTraceServiceRequest(resource_spans=[{"resource": origin, "scope_spans": [group]}]).SerializeToString()
+
+
+def log(span_number, name, body=None, attributes=None, *, trace=1, at=0):
+    return LogRecord(
+        trace_id=trace.to_bytes(16),
+        span_id=span_number.to_bytes(8),
+        event_name=name,
+        observed_time_unix_nano=START_NS + at * 10**6,
+        body=any_value(body),
+        attributes=key_values(attributes or {}),
+    )
+
+
+def logs_request(records):
+    return ExportLogsServiceRequest(resource_logs=[{"scope_logs": [{"log_records": records}]}]).SerializeToString()

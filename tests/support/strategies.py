@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 WORDS = st.sampled_from(
     "role parts content type text user assistant tool system messages choices message output input prompt id name "  # noqa: SIM905
     "tool_calls tool_call tool_call_id function arguments tool_result tool_use reasoning summary image image_url "
-    "source url data file documents score metadata values key value 0 1".split()
+    "source url data file documents score metadata values key value 0 1 lc kwargs args human ai generations "
+    "contents candidates config blocks json toolUse toolResult inline_data reasoningContent tool-call format".split()
 )
 _TEXT = WORDS | st.text(max_size=8)
 

@@ -1,21 +1,22 @@
 """The shape of a trace, and which of its spans count."""
 
-from uuid import uuid4
-
 import pytest
 
 from playhead_server.conversations.models import Trace
-from playhead_server.conversations.readings import SpanReader
+from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.totals import settle_trace
 from playhead_server.conversations.tree import replay_order
 from playhead_server.otlp.protobuf import read_protobuf
+from playhead_server.tenancy.models import Project
 from tests.support.spans import agent, chat, export_request, span, tool, usage
+
+EMBEDDING = {"gen_ai.operation.name": "embeddings", "gen_ai.usage.input_tokens": 8}
 
 
 def events_of(*by_scope):
     body = b"".join(export_request(spans, scope=f"scope {number}") for number, spans in enumerate(by_scope))
-    reader = SpanReader(uuid4())
-    return [reader.read(raw, reader.view(raw), 0).event for raw in read_protobuf(body).spans]
+    reader = Reader(Project(), keyring=None)
+    return [reader.read_span(raw, reader.view(raw), 0).row for raw in read_protobuf(body).spans]
 
 
 def totals(*by_scope):
@@ -46,6 +47,16 @@ def order(*spans):
             [chat(1), tool(2, parent=1), chat(3, (7, 1), parent=2)], (2, 107), id="a call within a call's tool"
         ),
         pytest.param([agent(1), *(chat(n, parent=1) for n in range(2, 7))], (5, 500), id="identical calls at once"),
+        pytest.param([chat(1), chat(2, (None, 10), parent=1)], (1, 100), id="the inner report is partial"),
+        pytest.param([chat(1), chat(2, (0, 0), parent=1)], (1, 100), id="the inner report is zero"),
+        pytest.param(
+            [agent(1, more=usage(500, 5)), chat(2, None, parent=1), span(3, attributes=EMBEDDING, parent=1)],
+            (1, 508),
+            id="an embedding hides no model's usage",
+        ),
+        pytest.param(
+            [agent(1, more=usage(8, 0)), span(3, attributes=EMBEDDING, parent=1)], (0, 8), id="an embedding is repeated"
+        ),
         pytest.param([chat(1, None)], (1, None), id="unknown is not zero"),
     ],
 )
@@ -102,3 +113,10 @@ def test_loops_hide_nothing():
 
 def test_a_chain_deeper_than_pythons_stack():
     assert totals([chat(1), *(span(n, parent=n - 1) for n in range(2, 5000)), chat(5000, parent=4999)]) == (1, 100)
+
+
+@pytest.mark.parametrize("outer_tokens", [None, (100, 10)])
+def test_a_cost_reported_on_the_outer_span_beats_the_inner_ones_estimate(outer_tokens):
+    trace = Trace()
+    settle_trace(trace, events_of([chat(1, outer_tokens, more={"operation.cost": 0.5}), chat(2, parent=1)]))
+    assert (trace.llm_calls, trace.input_tokens, trace.cost, trace.unpriced_calls) == (1, 100, 500_000_000, 0)

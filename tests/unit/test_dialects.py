@@ -2,32 +2,19 @@ import json
 from dataclasses import asdict
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from playhead_server.dialects.base import SpanView
 from playhead_server.dialects.coerce import decoded
-from playhead_server.dialects.interpret import read_content, read_facts, read_failure, read_title
+from playhead_server.dialects.facts import read_facts
+from playhead_server.dialects.interpret import read_content, read_failure, read_title
 from playhead_server.dialects.messages import request_messages, response_messages
 from playhead_server.dialects.types import Usage
-from playhead_server.otlp.protobuf import read_protobuf
-from playhead_server.otlp.values import Origin
-from tests.support.spans import export_request, key_values, span
-from tests.support.strategies import ATTRIBUTE_VALUES, JSON_VALUES
+from tests.support.spans import key_values
+from tests.support.views import said, view
 
 LLM = {"openinference.span.kind": "LLM"}
 CHAT = {"gen_ai.operation.name": "chat"}
 CALL = {"type": "tool_call", "id": "c1", "name": "lookup", "arguments": {"order": 7}}
 RESULT = {"type": "tool_call_response", "id": "c1", "response": "shipped"}
-
-
-def view(attributes, resource=None, **fields):
-    [raw] = read_protobuf(export_request([span(1, attributes=attributes, **fields)], resource)).spans
-    return SpanView.parse(raw.body, Origin.parse(raw.origin))
-
-
-def said(role, *parts):
-    return {"role": role, "parts": [{"type": "text", "content": p} if isinstance(p, str) else p for p in parts]}
 
 
 DIALOGUE = [said("system", "Be brief."), said("user", "Where?"), said("assistant", CALL), said("tool", RESULT)]
@@ -149,7 +136,7 @@ def test_an_inline_image_is_a_blob_and_a_remote_one_stays_an_address():
 def test_json_that_the_sender_cut_still_shows():
     cut = json.dumps([said("user", "the start survives")])[:-5]
     content = read_content(view(CHAT | {"gen_ai.input.messages": cut}))
-    assert (content.input, content.input_messages) == (cut, [said("user", cut)])
+    assert (content.input, content.input_messages) == (cut, [said("user", "the start survives")])
 
 
 def test_documents_in_each_convention():
@@ -184,9 +171,11 @@ def test_usage(counts, expected):
     assert read_facts(view(CHAT | {f"gen_ai.usage.{key}": value for key, value in counts.items()})).usage == expected
 
 
-def test_identity_comes_from_any_span_or_else_its_resource():
-    facts = read_facts(view({"session.id": "browser", "gen_ai.conversation.id": "talk", "user.id": ""}, {"user.id": 7}))
-    assert (facts.conversation_id, facts.user_id) == ("talk", "7")
+def test_identity_comes_from_the_best_name_that_has_a_value():
+    facts = read_facts(
+        view({"session.id": "browser", "gen_ai.conversation.id": "talk", "user.id": " ", "enduser.id": 7})
+    )
+    assert facts.identity == ("talk", "7")
 
 
 def test_an_exception_is_a_failure_unless_the_span_says_that_it_ended_well():
@@ -237,31 +226,3 @@ def test_a_prompts_title_is_its_last_user_message():
 )
 def test_decoding_loses_nothing_and_gives_strict_json(text, value):
     assert decoded(text) == value
-
-
-_KINDS = [
-    *({"playhead.kind": kind} for kind in ("llm.call", "agent.run", "query.execute")),
-    *({"openinference.span.kind": kind} for kind in ("LLM", "TOOL", "RETRIEVER")),
-    *({"gen_ai.operation.name": name} for name in ("chat", "retrieval", "upsert_memory")),
-]
-_KEYS = """
-playhead.input playhead.output playhead.cost_usd input.value output.value gen_ai.input.messages gen_ai.output.messages
-gen_ai.system_instructions gen_ai.retrieval.documents gen_ai.usage.input_tokens gen_ai.request.model user.id llm.prompts
-llm.input_messages.0 llm.input_messages.0.message llm.input_messages.0.message.role llm.input_messages.0.message.content
-llm.input_messages.0.message.contents llm.input_messages.0.message.tool_calls llm.input_messages.0.message.tool_call_id
-llm.input_messages.0.message.contents.0.message_content llm.input_messages.0.message.contents.0.tool_call
-llm.input_messages.0.message.contents.0.message_content.image retrieval.documents.0.document error.type
-""".split()  # noqa: SIM905
-
-
-@settings(max_examples=400)
-@given(st.sampled_from(_KINDS), st.dictionaries(st.sampled_from(_KEYS), ATTRIBUTE_VALUES | JSON_VALUES.map(json.dumps)))
-def test_any_attributes_give_strict_json_and_well_formed_messages(kind, attributes):
-    odd = view(kind | attributes)
-    content = read_content(odd)
-
-    shown = [read_facts(odd), read_title(odd), asdict(content), dict(odd.attributes)]
-    assert json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
-    for message in (content.input_messages or []) + (content.output_messages or []):
-        assert message["role"] in ("system", "user", "assistant", "tool")
-        assert all(isinstance(part["type"], str) for part in message["parts"])

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import genai_prices
 import pytest
 
-from playhead_server.dialects.prices import price_nanodollars
+from playhead_server.dialects.prices import OwnPrice, price_nanodollars
 from playhead_server.dialects.types import Usage
 from tests.support.spans import START_NS
 
@@ -37,5 +37,28 @@ def test_a_prefix_or_an_unknown_provider_does_not_hide_the_price(model, provider
     assert price_nanodollars(model, provider, Usage(1000, 0), START_NS) == 150_000
 
 
-def test_an_unknown_model_has_no_price():
-    assert price_nanodollars("made-up-model", "openai", Usage(1000, 10), START_NS) is None
+@pytest.mark.parametrize(
+    ("model", "provider", "usage"),
+    [
+        ("made-up-model", "openai", Usage(1000, 10)),
+        ("gpt-4o", "openai", Usage(1000, None)),
+        ("gpt-4o", "openai", Usage(None, 10)),
+        ("whisper-1", "openai", Usage(1000, 10)),
+        ("deepseek-r1:7b", "ollama", Usage(1000, 10)),
+    ],
+)
+def test_unknown_stays_unknown(model, provider, usage):
+    assert price_nanodollars(model, provider, usage, START_NS) is None
+
+
+def test_an_embedding_needs_no_output_count():
+    assert price_nanodollars("text-embedding-3-small", "openai", Usage(1000), START_NS) == 20_000
+
+
+@pytest.mark.parametrize(
+    ("model", "dollars_a_million"),
+    [("GPT-4o", 1), ("azure/gpt-4o-2024-08-06", 1), ("gpt-4o-mini", 0.15), ("ft:shop-v2", 3), ("ft:other", 2)],
+)
+def test_a_projects_own_price_matches_the_closest_name(model, dollars_a_million):
+    own = (OwnPrice("gpt-4o", 1, 9), OwnPrice("ft:*", 2, 9), OwnPrice("ft:shop*", 3, 9))
+    assert price_nanodollars(model, None, Usage(1000, 0), START_NS, own) == dollars_a_million * 10**6

@@ -20,7 +20,7 @@ from granian.log import LogLevels
 
 from playhead_server.config.environment import SetupError
 from playhead_server.web.bundle import missing_web_app
-from playhead_server.web.connections import mind_senders
+from playhead_server.web.connections import mind_senders, notice_vanished_peers
 
 # Each holds a database connection.
 _HTTP_THREADS = 16
@@ -115,6 +115,7 @@ def _announce(listeners: Listeners, greet: bool, demo: bool) -> None:
             break
         except OSError:
             time.sleep(0.02)
+    notice_vanished_peers(listeners.port)
     url = settings.PUBLIC_URL or listeners.local_url
     if demo:
         welcome.send_demo(listeners.local_url)

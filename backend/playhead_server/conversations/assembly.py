@@ -23,16 +23,29 @@ class _Stored:
     log_entries: list[LogEntry] = field(default_factory=list)
 
 
-def add_arrivals(reader: Reader, arrivals: Sequence[Arrival]) -> None:
-    """Call it under the project's lock. It makes the same few queries however many arrivals there are."""
-    keyring, project_id = reader.keyring, reader.project_id
-    known = {trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=[a.trace_key for a in arrivals]))}
-    stored = _load_stored([trace.id for trace in known.values()])
+@dataclass
+class Additions:
+    """What adding some arrivals would change, given the traces as they were when this was worked out."""
 
-    added: list[tuple[Trace, Arrival]] = []
-    revised: list[Event] = []
-    touched: dict[UUID, bytes | None] = {}
-    left_by: dict[UUID, Trace] = {}
+    trace_keys: list[UUID]
+    versions: dict[UUID, tuple[object, ...]]
+    added: list[tuple[Trace, Arrival]] = field(default_factory=list)
+    revised: list[Event] = field(default_factory=list)
+    touched: dict[UUID, bytes | None] = field(default_factory=dict)
+    left_by: dict[UUID, Trace] = field(default_factory=dict)
+
+    def still_hold(self) -> bool:
+        return _versions(_load_traces(self.trace_keys)) == self.versions
+
+
+def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
+    """Only reads. With `apply_additions`, it makes the same few queries however many arrivals there are."""
+    keyring, project_id = reader.keyring, reader.project_id
+    keys = [arrival.trace_key for arrival in arrivals]
+    known = _load_traces(keys)
+    stored = _load_stored([trace.id for trace in known.values()])
+    plan = Additions(keys, _versions(known))
+    touched = plan.touched
     for sent in arrivals:
         trace = known.get(sent.trace_key) or _new_trace(project_id, sent)
         earlier = stored.get(trace.id) or _Stored()
@@ -43,16 +56,29 @@ def add_arrivals(reader: Reader, arrivals: Sequence[Arrival]) -> None:
         touched[trace.conversation_id] = touched.get(trace.conversation_id) or external_id
         if trace.key in known and former_id != trace.conversation_id:
             touched.setdefault(former_id, None)
-            left_by[former_id] = trace
+            plan.left_by[former_id] = trace
         _note_arrival(trace, arrival)
-        revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
-        added.append((trace, arrival))
+        plan.revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
+        plan.added.append((trace, arrival))
+    return plan
 
-    _write_rows(added, revised)
-    _record_end_users(keyring, added)
+
+def apply_additions(reader: Reader, plan: Additions) -> None:
+    """Call it under the project's lock, with a plan that was made under it or that still holds."""
+    _write_rows(plan.added, plan.revised)
+    _record_end_users(reader.keyring, plan.added)
     # A trace's own key resolves without a row of its own.
-    emptied = [key for key in refresh_conversations(project_id, touched) if key != left_by[key].key]
-    bulk.upsert([FormerConversation(id=key, trace_id=left_by[key].id) for key in emptied], unique=["id"])
+    emptied = [key for key in refresh_conversations(reader.project_id, plan.touched) if key != plan.left_by[key].key]
+    bulk.upsert([FormerConversation(id=key, trace_id=plan.left_by[key].id) for key in emptied], unique=["id"])
+
+
+def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
+    return {trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=keys))}
+
+
+def _versions(traces: dict[UUID, Trace]) -> dict[UUID, tuple[object, ...]]:
+    """Indexing or sealing anything of a trace changes one of these."""
+    return {key: (t.event_count, t.hot_weight, t.hot_since, t.last_received_at) for key, t in traces.items()}
 
 
 def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:

@@ -36,6 +36,9 @@ class _Below:
     calls: list[list[Node]] = field(default_factory=list)
     """Each is the spans that report one call."""
     has_usage: bool = False
+    has_model_usage: bool = False
+    """Other than that of embeddings."""
+    has_cost: bool = False
 
 
 def count(order: Sequence[Node]) -> dict[int, Verdict]:
@@ -49,10 +52,11 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
             continue
         inner = below.pop(event.span_id, None) or _Below()
         calls = _merge_siblings(inner.calls)
-        is_deepest = _reports_usage(event) and not inner.has_usage
-        verdicts[event.span_id] = Verdict(usage_counts=is_deepest, cost_counts=is_deepest)
+        verdicts[event.span_id] = _judge_alone(event, inner)
         outer = below[node.parent_id]
-        outer.has_usage |= inner.has_usage or _reports_usage(event)
+        outer.has_usage |= inner.has_usage or _has_tokens(event)
+        outer.has_model_usage |= inner.has_model_usage or (_has_tokens(event) and event.kind != Kind.EMBEDDING)
+        outer.has_cost |= inner.has_cost or event.cost is not None
         if event.kind == Kind.LLM_CALL and len(calls) <= 1:
             calls = calls or [[]]
             calls[0].append(node)
@@ -67,8 +71,21 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
     return verdicts
 
 
+def _has_tokens(event: Event) -> bool:
+    return event.input_tokens is not None or event.output_tokens is not None
+
+
 def _reports_usage(event: Event) -> bool:
-    return event.input_tokens is not None or event.output_tokens is not None or event.cost is not None
+    return _has_tokens(event) or event.cost is not None
+
+
+def _judge_alone(event: Event, inner: _Below) -> Verdict:
+    """For a span that is not itself a model call, and may be repeating what is below it."""
+    if not _has_tokens(event):
+        return Verdict(cost_counts=event.cost is not None and not inner.has_cost)
+    # Embeddings have no output, so a span that has some is not repeating them.
+    is_repeat = inner.has_model_usage or (inner.has_usage and not event.output_tokens)
+    return Verdict(not is_repeat, not is_repeat)
 
 
 def _merge_siblings(calls: list[list[Node]]) -> list[list[Node]]:
@@ -105,17 +122,15 @@ def _same_model(one: str, other: str) -> bool:
 
 def _judge(reports: list[Node]) -> dict[int, Verdict]:
     if len(reports) == 1:
-        counts = _reports_usage(reports[0].event)
-        return {reports[0].event.span_id: Verdict(counts, counts, is_call=True)}
+        event = reports[0].event
+        return {event.span_id: Verdict(_has_tokens(event), event.cost is not None, is_call=True)}
     shown = max(reports, key=lambda node: (node.event.has_content, node.depth, node.event.span_id)).event
 
     def deepest(nodes: Iterable[Node]) -> Event | None:
-        best = max(
-            nodes, key=lambda node: (node.depth, node.event.cached_tokens or 0, node.event.span_id), default=None
-        )
+        best = max(nodes, key=_authority, default=None)
         return None if best is None else shown if _usage(best.event) == _usage(shown) else best.event
 
-    counted = deepest(node for node in reports if (node.event.input_tokens, node.event.output_tokens) != (None, None))
+    counted = deepest(node for node in reports if _has_tokens(node.event))
     priced = deepest(node for node in reports if node.event.cost_is_reported) or counted
     if priced is not None and priced.cost is None:
         priced = deepest(node for node in reports if node.event.cost is not None)
@@ -125,6 +140,12 @@ def _judge(reports: list[Node]) -> dict[int, Verdict]:
         )
         for event, *_ in reports
     }
+
+
+def _authority(node: Node) -> tuple[int, ...]:
+    """A report with a count missing or zero, as from a stream that was not read to its end, yields to a whole one."""
+    event = node.event
+    return bool(event.input_tokens) + bool(event.output_tokens), node.depth, event.cached_tokens or 0, event.span_id
 
 
 def _usage(event: Event) -> tuple[int | None, ...]:

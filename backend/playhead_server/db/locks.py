@@ -29,6 +29,11 @@ def project_lock(project_id: UUID) -> Iterator[None]:
         yield
 
 
+def lock_holds_up_ingest() -> bool:
+    """Whether a project's lock also keeps every sender waiting for its acknowledgement."""
+    return not is_postgres()
+
+
 @contextmanager
 def migration_lock() -> Iterator[None]:
     """Lets processes that start together migrate one after another."""

@@ -111,9 +111,13 @@ def numbered(tree: Any) -> list[dict[str, Any]]:
 
 def call_arguments(value: Any) -> Any:
     """A decorator's `{"args": [...], "kwargs": {...}}`, without whichever half is empty."""
-    if not isinstance(value, dict) or value.keys() != {"args", "kwargs"}:
+    if (
+        not isinstance(value, dict)
+        or "kwargs" not in value
+        or value.keys() - {"args", "kwargs", "sanitize_inputs_outputs"}
+    ):
         return value
-    if not value["args"]:
+    if not value.get("args"):
         return value["kwargs"]
     if value["kwargs"] or not isinstance(value["args"], list):
         return value

@@ -54,7 +54,7 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
         first_answer(as_number(dialect.cost(view)) for dialect in shape.cost_speakers) if shape.cost_speakers else None,
         first_token,
         has_content or any(map(carries_words, view.span_events())),
-        any(map(is_cut, payloads)),
+        "playhead.truncated" in attributes or any(map(is_cut, payloads)),
     )
 
 

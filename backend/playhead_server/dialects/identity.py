@@ -28,8 +28,13 @@ NOBODY, NO_OWN_KEYS = Identity(), OwnKeys()
 
 
 def read_name(attributes: Attributes, keys: Keys, shape: Shape) -> str | None:
-    value = attributes.first(*keys)
-    return as_name(decoded(value) if shape.quotes_names and isinstance(value, str) and value[0] == '"' else value)
+    for key in keys:
+        value = attributes.first(key)
+        if name := as_name(
+            decoded(value) if shape.quotes_names and isinstance(value, str) and value[0] == '"' else value
+        ):
+            return name
+    return None
 
 
 def read_identity(attributes: Attributes, own: OwnKeys, shape: Shape | None = None) -> Identity:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
 NANO = 10**9
+# A hosted model of the same name has a price that these do not charge.
+_SELF_HOSTED = ("ollama", "vllm", "hosted_vllm", "lmstudio", "lm_studio", "llama.cpp", "llamacpp", "local")
 _DATE_SUFFIX = re.compile(r"[-@](?:\d{4}-\d\d-\d\d|\d{8})$")
 _PRICE_PERIOD_SECONDS = 1800  # prices change by date, and off-peak rates start on the half hour
 
@@ -49,12 +51,12 @@ class OwnPrice(NamedTuple):
 def price_nanodollars(
     model: str, provider: str | None, usage: Usage, at_ns: int, own: tuple[OwnPrice, ...] = ()
 ) -> int | None:
-    """None where the model has no price."""
+    """None where the model has no price, or a count that it depends on is unknown."""
     rates = (own and _own_rates(model, own)) or _rates(model, provider, at_ns // NANO // _PRICE_PERIOD_SECONDS)
-    if rates is None:
+    if rates is None or usage.input is None or (usage.output is None and rates.output.base):
         return None
     cached, cache_write = usage.cached or 0, usage.cache_write or 0
-    size = max(usage.input or 0, cached + cache_write)
+    size = max(usage.input, cached + cache_write)
     return round(
         (size - cached - cache_write) * rates.input.at(size)
         + cached * rates.cached.at(size)
@@ -89,6 +91,8 @@ def _rates(model: str, provider: str | None, period: int) -> _Rates | None:
     if (listed := _find_model(model, provider)) is None:
         return None
     prices = listed.get_prices(datetime.fromtimestamp(period * _PRICE_PERIOD_SECONDS, UTC))
+    if prices.input_mtok is None and prices.output_mtok is None:
+        return None  # priced by the minute or by the image
 
     def rate(name: str, otherwise: _Rate) -> _Rate:
         per_million = getattr(prices, name)
@@ -110,6 +114,8 @@ def _rates(model: str, provider: str | None, period: int) -> _Rates | None:
 
 @lru_cache(maxsize=4096)
 def _find_model(model: str, provider: str | None) -> "ModelInfo | None":
+    if (provider or "").lower().startswith(_SELF_HOSTED) or model.lower().startswith(_SELF_HOSTED):
+        return None
     # Imported late: loading the list takes a second.
     from genai_prices.data_snapshot import DataSnapshot, get_snapshot
 

@@ -46,9 +46,9 @@ def export(request: HttpRequest, signal_name: str) -> HttpResponse:
 @csrf_exempt
 def unknown_signal(request: HttpRequest) -> HttpResponse:
     message = "Playhead receives traces at /v1/traces and logs at /v1/logs, and nothing else."
-    if request.path == "/v1/metrics":
-        message += " To stop sending metrics, set OTEL_METRICS_EXPORTER=none."
-    note_wrong_address(request.headers.get("Authorization", ""), message)
+    # Many SDKs send metrics by default, and no trace is lost by that.
+    if request.path != "/v1/metrics":
+        note_wrong_address(request.headers.get("Authorization", ""), message)
     return _answer(request, Status(code=code_pb2.NOT_FOUND, message=message), 404, {})
 
 

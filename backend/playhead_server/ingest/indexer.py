@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -10,13 +11,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
-from playhead_server.conversations.assembly import add_arrivals
+from playhead_server.conversations.assembly import Additions, apply_additions, plan_additions
 from playhead_server.conversations.readings import Reader
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.db.failures import is_outage
-from playhead_server.db.locks import claiming, project_lock, unclaimed
+from playhead_server.db.locks import claiming, lock_holds_up_ingest, project_lock, unclaimed
 from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
@@ -90,17 +91,19 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
         except Unreadable as error:
             unreadable.append((batch, error))
     spans = list(distinct.values())
-    try:
+    arrivals = plan = None
+    # A failure is met again below, where the span at fault is singled out.
+    with suppress(Exception):
         arrivals = _prepare(reader, spans)
-    except Exception:
-        arrivals = None  # met again below, where the span at fault is singled out
+        # A long trace takes seconds to work out. Elsewhere it is done under the lock, where workers cannot race.
+        plan = plan_additions(reader, arrivals) if lock_holds_up_ingest() else None
 
     with project_lock(project_id):
         if Batch.objects.filter(id__in=[batch.id for batch in batches]).delete()[0] != len(batches):
             raise _AlreadyIndexed
         for batch, cause in unreadable:
             quarantine_batch(batch, cause)
-        _add_or_quarantine(reader, spans, arrivals)
+        _add_or_quarantine(reader, spans, arrivals, plan if plan and plan.still_hold() else None)
         latest = max(batch.received_at for batch in batches)
         Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)
 
@@ -112,11 +115,13 @@ def _prepare(reader: Reader, spans: Sequence[_Received]) -> list[Arrival]:
     return [prepare_arrival(reader, [span for span, _ in group], group[0].at) for group in by_trace.values()]
 
 
-def _add_or_quarantine(reader: Reader, spans: Sequence[_Received], arrivals: list[Arrival] | None = None) -> None:
+def _add_or_quarantine(
+    reader: Reader, spans: Sequence[_Received], arrivals: list[Arrival] | None = None, plan: Additions | None = None
+) -> None:
     """Halves the spans after a failure until the one at fault stands alone."""
     try:
         with transaction.atomic():
-            add_arrivals(reader, arrivals or _prepare(reader, spans))
+            apply_additions(reader, plan or plan_additions(reader, arrivals or _prepare(reader, spans)))
     except Exception as error:
         if is_outage(error):
             raise

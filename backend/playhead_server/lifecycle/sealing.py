@@ -15,6 +15,7 @@ from playhead_server.conversations.models import Conversation, Trace
 from playhead_server.conversations.totals import refresh_conversations
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.db import bulk
+from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import project_lock
 from playhead_server.lifecycle.seal_plans import plan_segments
 from playhead_server.storage.models import Chunk, Segment
@@ -48,6 +49,11 @@ def seal_due(now: datetime) -> Iterator[None]:
                 damaged |= _seal(project, conversation_ids)
             except Superseded:
                 logger.debug("Another process sealed first")
+            except Exception as error:
+                if is_outage(error):
+                    raise
+                logger.exception("Project %s cannot be sealed", project.id)
+                damaged.update(conversation_ids)
             yield
 
 

@@ -18,6 +18,7 @@ from playhead_server.otlp.signals import TRACES, Signal
 from playhead_server.otlp.spans import Export
 
 _ID_LENGTHS = {"trace_id": 16, "span_id": 8, "parent_span_id": 8}
+_OTHER_LISTS = {"resourceSpans", "resourceLogs", "resourceMetrics", "instrumentationLibrarySpans"}
 _INT64 = range(-(2**63), 2**63)
 _MAX_DEPTH = 100  # of messages, as in protobuf's binary parser
 
@@ -57,6 +58,9 @@ def _members(holder: Any, name: str, alias: str) -> list[Any]:
     if not isinstance(holder, dict):
         raise _Misfit(f"expected an object that holds {name}")
     members = holder.get(name, holder.get(alias))
+    # Unknown fields are ignored, but these would make a whole request vanish with a 200.
+    if members is None and (astray := sorted(holder.keys() & (_OTHER_LISTS - {name}))):
+        raise _Misfit(f"it has {astray[0]} where {name} belongs")
     if members is not None and not isinstance(members, list):
         raise _Misfit(f"{name} must be an array")
     return members or []

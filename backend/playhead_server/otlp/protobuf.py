@@ -29,10 +29,12 @@ def read_protobuf(body: bytes, signal: Signal = TRACES) -> Export:
 
 def _read_group(export: Export, signal: Signal, resource_spans: Any, scope_spans: Any) -> None:
     shell = type(resource_spans)(
-        resource=resource_spans.resource,
-        schema_url=resource_spans.schema_url,
-        scope_spans=[{"scope": scope_spans.scope, "schema_url": scope_spans.schema_url}],
+        schema_url=resource_spans.schema_url, scope_spans=[{"schema_url": scope_spans.schema_url}]
     )
+    if resource_spans.HasField("resource"):
+        shell.resource.CopyFrom(resource_spans.resource)
+    if scope_spans.HasField("scope"):
+        shell.scope_spans[0].scope.CopyFrom(scope_spans.scope)
     _, origin = parse_mending_text(ResourceSpans, shell.SerializeToString())
     export.count_origin(origin, len(scope_spans.spans))
     for sent in scope_spans.spans:

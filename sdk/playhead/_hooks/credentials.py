@@ -1,6 +1,5 @@
 """Headers are never recorded. These are the other ways in which a credential could reach a model call's step."""
 
-import json
 import re
 from typing import Any
 
@@ -9,7 +8,6 @@ _HEADERS = ("authorization", "x-api-key", "api-key")
 _SHORTEST_KEY = 8
 _HIDDEN = "[hidden]"
 _QUOTED_HEADER = re.compile(r"(Illegal header value).*")
-_SERVER_FIELDS = ("authorization", "authorization_token", "headers")
 
 
 def keys_in(headers: Any) -> list[str]:
@@ -22,15 +20,3 @@ def without_keys(text: str, keys: list[str]) -> str:
     for key in keys:
         text = text.replace(key, _HIDDEN)
     return _QUOTED_HEADER.sub(rf"\1 {_HIDDEN}", text)
-
-
-def without_server_credentials(request: bytes) -> bytes:
-    """A request that has the provider call an MCP server carries that server's credentials in its body."""
-    if b'"mcp' not in request:
-        return request
-    body = json.loads(request)
-    servers = [entry for key in ("tools", "mcp_servers") for entry in body.get(key) or () if isinstance(entry, dict)]
-    found = [(server, field) for server in servers for field in _SERVER_FIELDS if server.get(field)]
-    for server, field in found:
-        server[field] = _HIDDEN
-    return json.dumps(body, separators=(",", ":")).encode() if found else request

@@ -8,7 +8,7 @@ from typing import Any
 from opentelemetry import context
 
 from playhead import _wire
-from playhead._hooks.credentials import keys_in, without_keys, without_server_credentials
+from playhead._hooks.credentials import keys_in, without_keys
 from playhead._problems import never_raises
 from playhead._providers import Api, api_of, exchange_attributes
 from playhead._recording import Recording
@@ -38,6 +38,8 @@ class ModelCall:
         # Both clients send this header, also under frameworks that replace their user agent.
         if request.method != "POST" or "x-stainless-lang" not in request.headers:
             return None
+        if "x-playhead-key" in request.headers:
+            return None  # the gateway records it
         api = api_of(request.url.path)
         if api is None or (api == "messages" and "anthropic-version" not in request.headers):
             return None
@@ -80,8 +82,7 @@ class ModelCall:
         body = self.decode(bytes(self._body))
         if self.status >= 400:
             body = without_keys(body.decode(errors="replace"), self._keys).encode()
-        request = without_server_credentials(self._request)
-        found = exchange_attributes(self._api, request, body, status=self.status, streamed=self.is_event_stream)
+        found = exchange_attributes(self._api, self._request, body, status=self.status, streamed=self.is_event_stream)
         self._recording.attributes.update(found)
         if model := found.get(_wire.REQUEST_MODEL):
             self._recording.rename(f"chat {model}")

@@ -21,13 +21,14 @@ class _Reader(Protocol):
     def usage(self) -> Callable[[Object], Usage]: ...
 
 
+_SERVER_FIELDS = ("authorization", "authorization_token", "headers")
 _READERS: dict[Api, _Reader] = {"chat": chat, "responses": responses, "messages": messages}
 
 
 def exchange_attributes(api: Api, request: bytes, response: bytes, *, status: int, streamed: bool) -> dict[str, object]:
     """Never raises. The bodies are decompressed, and may be cut short. `status` is 0 if no response came."""
     reader = _READERS[api]
-    sent, received = _text(request), _text(response)
+    sent, received = _without_server_credentials(_text(request)), _text(response)
     # A request for a stream may be answered with plain JSON, as a refusal is.
     streamed = streamed and status < 400 and not received.lstrip().startswith("{")
     output = _assembled(reader, received) if streamed else received
@@ -54,6 +55,17 @@ def exchange_attributes(api: Api, request: bytes, response: bytes, *, status: in
 
 def _text(body: bytes) -> str:
     return body.decode("utf-8-sig", errors="replace")
+
+
+def _without_server_credentials(request: str) -> str:
+    """A request that has the provider call an MCP server carries that server's credentials in its body."""
+    body = (parse_object(request) if '"mcp' in request else None) or {}
+    listed = [entries for key in ("tools", "mcp_servers") if isinstance(entries := body.get(key), list)]
+    servers = [as_object(entry) for entries in listed for entry in entries]
+    found = [(server, field) for server in servers for field in _SERVER_FIELDS if server.get(field)]
+    for server, field in found:
+        server[field] = "[hidden]"
+    return json.dumps(body, separators=(",", ":")) if found else request
 
 
 def _assembled(reader: _Reader, stream: str) -> str:

@@ -48,6 +48,7 @@ class GenAI(Dialect):
         "gen_ai.usage.cache_creation_input_tokens",
         "gen_ai.usage.cache_write_input_tokens",
     )
+    cost_keys = ("gen_ai.usage.cost",)
     first_token_keys = {"gen_ai.response.time_to_first_chunk": 1, "gen_ai.client.operation.time_to_first_chunk": 1}
     content_keys = (
         "gen_ai.input.messages",

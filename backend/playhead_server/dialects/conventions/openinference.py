@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from playhead_server.dialects.base import Dialect
-from playhead_server.dialects.coerce import as_list, as_mapping, as_name, decoded, numbered, unflatten
+from playhead_server.dialects.coerce import as_list, as_mapping, as_name, call_arguments, decoded, numbered, unflatten
 from playhead_server.dialects.documents import read_documents
 from playhead_server.dialects.langchain import tool_output
 from playhead_server.dialects.messages import read_message, request_messages, response_messages
@@ -56,7 +56,9 @@ class OpenInference(Dialect):
                     _messages(view, "llm.output_messages", "assistant") or response_messages(received),
                 )
             case Kind.TOOL_CALL:
-                return Content(sent, tool_output(received), tool_name=as_name(view.attributes.first("tool.name")))
+                return Content(
+                    call_arguments(sent), _tool_result(received), tool_name=as_name(view.attributes.first("tool.name"))
+                )
             case Kind.QUERY_EXECUTE:
                 query = view.attributes.first("reranker.query") if sent is None else sent
                 return Content(query, received, documents=_documents(view) or read_documents(received))
@@ -80,6 +82,13 @@ def _only_prepares(view: SpanView) -> bool:
     return not any(key.startswith(_SIGNS_OF_A_CALL) for key in view.attributes)
 
 
+def _tool_result(received: Any) -> Any:
+    """Out of LlamaIndex's ToolOutput, or LangChain's ToolMessage."""
+    return (
+        received["raw_output"] if {"raw_output", "tool_name"} <= as_mapping(received).keys() else tool_output(received)
+    )
+
+
 def _value(view: SpanView, side: str) -> Any:
     value = view.attributes.get(f"{side}.value")
     parsed = decoded(value)
@@ -100,7 +109,11 @@ def _message(sent: dict[str, Any], default_role: str) -> Message:
     if "function_call_name" in sent:
         arguments = sent.get("function_call_arguments_json")
         calls.append(tool_call_part({"name": sent["function_call_name"], "arguments": arguments}))
-    text = sent.get("content")
+    # The OpenAI Agents instrumentor gives the text both whole and in blocks.
+    in_blocks = [block["content"] for block in blocks if block["type"] == "text"]
+    text = (
+        None if in_blocks and sent.get("content") in ("".join(in_blocks), "\n".join(in_blocks)) else sent.get("content")
+    )
     content = [*as_list(text or None), *blocks] if blocks else text
     fields = {key: sent.get(key) for key in ("role", "name", "tool_call_id")}
     return read_message({**fields, "content": content, "tool_calls": calls}, default_role)
