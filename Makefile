@@ -17,7 +17,7 @@ run: $(PYTHON_READY) $(WEB_APP)
 test: lint $(WEB_APP)
 	$(BIN)/python -m tests.support.install
 	npm --prefix frontend test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 $(ARGS)
 
 lint: .venv/installed-dev $(NODE_READY)
 	$(BIN)/ruff check

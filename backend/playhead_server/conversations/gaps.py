@@ -48,7 +48,9 @@ class Gap(NamedTuple):
 
 def gaps_of(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
     incomplete = [conversation.id for conversation in conversations if conversation.gap_count]
-    position = Window(RowNumber(), partition_by=F("trace__conversation_id"), order_by=["start_ns", "span_id"])
+    position = Window(
+        RowNumber(), partition_by=F("trace__conversation_id"), order_by=["start_ns", "trace__otlp_id", "span_id"]
+    )
     events = (
         Event.objects.filter(
             Q(*((column, True) for column in _KINDS), _connector=Q.OR), trace__conversation_id__in=incomplete

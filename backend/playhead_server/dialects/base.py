@@ -79,11 +79,6 @@ class Dialect:
         cached, cache_write = as_count(first(*self.cached_token_keys)), as_count(first(*self.cache_write_token_keys))
         return Usage(input_tokens, output_tokens, cached, cache_write)
 
-    def name(self, view: SpanView) -> str | None:
-        """A better name for the step, where the span's own is a template or the same for every tool. It is stored in
-        the clear, so it must hold no payload."""
-        return None
-
     def model(self, view: SpanView) -> Any:
         """Asked only about a model call that has none of any dialect's `model_keys`."""
         return None

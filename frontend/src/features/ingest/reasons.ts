@@ -19,7 +19,7 @@ const REASONS: Record<string, Reason> = {
   wrong_address: {
     title: "Sent to the wrong address",
     noun: "request",
-    mend: "Set `OTEL_EXPORTER_OTLP_ENDPOINT` to the server's address with no path: the exporter adds `/v1/traces`. If it was only metrics, no span was lost.",
+    mend: "Set `OTEL_EXPORTER_OTLP_ENDPOINT` to the server's address with no path: the exporter adds `/v1/traces`.",
   },
   undecodable: {
     title: "The body could not be read",
