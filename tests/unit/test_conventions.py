@@ -291,7 +291,8 @@ TOOL_CALLS = {
 @pytest.mark.parametrize("convention", TOOL_CALLS)
 def test_a_tool_call(convention):
     content = read_content(TOOL_CALLS[convention])
-    assert read_facts(TOOL_CALLS[convention]).kind == "tool.call"
+    facts = read_facts(TOOL_CALLS[convention])
+    assert (facts.kind, facts.tool_name) == ("tool.call", "lookup")
     assert (content.tool_name, content.input, content.output) == ("lookup", ARGUMENTS, "shipped")
 
 

@@ -96,6 +96,7 @@ class Event(models.Model):
     name = models.TextField()
     failed = models.BooleanField()
     model = models.TextField(null=True)
+    tool_name = models.TextField(null=True)
     service = models.TextField(null=True)
     environment = models.TextField(null=True)
     release = models.TextField(null=True)

@@ -79,6 +79,7 @@ class Reader:
             name=label(span.name) or "",
             failed=facts.failed,
             model=model,
+            tool_name=label(facts.tool_name),
             has_content=facts.has_content,
             was_trimmed=bool(span.dropped_attributes_count or span.dropped_events_count),
             was_cut=facts.is_cut,

@@ -35,6 +35,7 @@ class Dialect:
     user_keys: ClassVar[Keys] = ()
     model_keys: ClassVar[Keys] = ()
     provider_keys: ClassVar[Keys] = ()
+    tool_name_keys: ClassVar[Keys] = ()
     input_token_keys: ClassVar[Keys] = ()
     output_token_keys: ClassVar[Keys] = ()
     cached_token_keys: ClassVar[Keys] = ()
@@ -55,7 +56,7 @@ class Dialect:
         return self.input_token_keys + self.output_token_keys + self.usage_json_keys
 
     def all_keys(self) -> Keys:
-        identity = self.conversation_keys + self.user_keys + self.model_keys + self.provider_keys
+        identity = self.conversation_keys + self.user_keys + self.model_keys + self.provider_keys + self.tool_name_keys
         measures = (*self.usage_keys(), *self.cost_keys, *self.first_token_keys)
         return self.kind_keys + self.content_keys + self.error_keys + measures + identity
 

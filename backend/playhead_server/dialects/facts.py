@@ -25,6 +25,7 @@ class Facts(NamedTuple):
     identity: Identity
     model: str | None
     provider: str | None
+    tool_name: str | None
     usage: Usage | None
     cost_usd: float | None
     seconds_to_first_token: float | None
@@ -50,10 +51,11 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
         read_identity(attributes, own_keys, shape),
         model,
         read_name(attributes, shape.provider_keys, shape) if shape.provider_keys else None,
+        tool_name_of(view, shape) if kind is Kind.TOOL_CALL else None,
         merge_usage([dialect.usage(view) for dialect in shape.usage_speakers]) if shape.usage_speakers else None,
         first_answer(as_number(dialect.cost(view)) for dialect in shape.cost_speakers) if shape.cost_speakers else None,
         first_token,
-        has_content or any(map(carries_words, view.span_events())),
+        has_content or (bool(view.span.events) and any(map(carries_words, view.span_events()))),
         "playhead.truncated" in attributes or any(map(is_cut, payloads)),
     )
 
@@ -63,6 +65,10 @@ def kind_of(view: SpanView, shape: Shape) -> Kind:
         if (kind := dialect.kind(view)) is not None:
             return kind
     return Kind.SPAN
+
+
+def tool_name_of(view: SpanView, shape: Shape) -> str:
+    return read_name(view.attributes, shape.tool_name_keys, shape) or view.span.name
 
 
 def has_failed(view: SpanView, shape: Shape) -> bool:

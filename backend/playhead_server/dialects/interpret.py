@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 from playhead_server.dialects.coerce import as_text, first_answer
 from playhead_server.dialects.conventions.genai_events import content_in
-from playhead_server.dialects.facts import EXCEPTION_EVENTS, has_failed, kind_of
+from playhead_server.dialects.facts import EXCEPTION_EVENTS, has_failed, kind_of, tool_name_of
 from playhead_server.dialects.shapes import shape_of
 from playhead_server.dialects.titles import title_of
 from playhead_server.dialects.types import Content, Kind
@@ -33,9 +33,7 @@ def read_content(view: SpanView) -> Content:
     # Apart, because a sender may write the same messages to both.
     answers += [content_in(view.span_events(), kind), content_in(view.log_records(), kind)]
     merged = Content(*(first_answer(getattr(answer, field.name) for answer in answers) for field in fields(Content)))
-    if kind is Kind.TOOL_CALL and merged.tool_name is None:
-        return replace(merged, tool_name=view.span.name)
-    return merged
+    return replace(merged, tool_name=tool_name_of(view, shape)) if kind is Kind.TOOL_CALL else merged
 
 
 def read_failure(view: SpanView) -> Failure | None:

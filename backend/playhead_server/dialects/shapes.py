@@ -22,6 +22,7 @@ class Shape(NamedTuple):
     user_keys: Keys
     model_keys: Keys
     provider_keys: Keys
+    tool_name_keys: Keys
     content_keys: Keys
     timed_speakers: tuple[Dialect, ...]
     error_speakers: tuple[Dialect, ...]
@@ -50,6 +51,7 @@ def _shape(present: frozenset[str]) -> Shape:
         user_keys=found(d.user_keys for d in DIALECTS),
         model_keys=tuple(sorted(found(d.model_keys for d in speakers), key="gen_ai.response.model".__ne__)),
         provider_keys=found(d.provider_keys for d in speakers),
+        tool_name_keys=found(d.tool_name_keys for d in speakers),
         content_keys=found(d.content_keys for d in speakers),
         timed_speakers=tuple(d for d in DIALECTS if found([tuple(d.first_token_keys)])),
         error_speakers=tuple(d for d in DIALECTS if found([d.error_keys])),

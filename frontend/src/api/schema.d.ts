@@ -392,6 +392,7 @@ export interface components {
             /** @description Null outside a branch. */
             provenance: string | null;
             model: string | null;
+            tool_name: string | null;
             service: string | null;
             input_tokens: number | null;
             cached_tokens: number | null;
@@ -426,6 +427,7 @@ export interface components {
             /** @description Null outside a branch. */
             provenance: string | null;
             model: string | null;
+            tool_name: string | null;
             service: string | null;
             input_tokens: number | null;
             cached_tokens: number | null;
@@ -445,7 +447,6 @@ export interface components {
             output: unknown;
             input_messages: components["schemas"]["Message"][] | null;
             output_messages: components["schemas"]["Message"][] | null;
-            tool_name: string | null;
             documents: components["schemas"]["Document"][] | null;
             error: components["schemas"]["Failure"] | null;
             attributes: {

@@ -75,6 +75,7 @@ class EventSerializer(s.Serializer[Any]):
     time_to_first_token_ms = ScaledField(10**6, source="event.first_token_ns", allow_null=True)
     provenance = s.CharField(allow_null=True, help_text="Null outside a branch.")
     model = s.CharField(source="event.model", allow_null=True)
+    tool_name = s.CharField(source="event.tool_name", allow_null=True)
     service = s.CharField(source="event.service", allow_null=True)
     input_tokens = s.IntegerField(source="event.input_tokens", allow_null=True)
     cached_tokens = s.IntegerField(source="event.cached_tokens", allow_null=True)

@@ -50,6 +50,7 @@ class GenAI(Dialect):
     )
     cost_keys = ("gen_ai.usage.cost",)
     first_token_keys = {"gen_ai.response.time_to_first_chunk": 1, "gen_ai.client.operation.time_to_first_chunk": 1}
+    tool_name_keys = ("gen_ai.tool.name",)
     content_keys = (
         "gen_ai.input.messages",
         "gen_ai.output.messages",
@@ -75,7 +76,6 @@ class GenAI(Dialect):
                 return Content(
                     decoded(view.attributes.get("gen_ai.tool.call.arguments", first("mcp.resource.uri"))),
                     decoded(view.attributes.get("gen_ai.tool.call.result")),
-                    tool_name=as_name(first("gen_ai.tool.name")),
                 )
             case Kind.QUERY_EXECUTE:
                 found = decoded(first("gen_ai.retrieval.documents"))

@@ -36,6 +36,7 @@ class OpenInference(Dialect):
     cached_token_keys = ("llm.token_count.prompt_details.cache_read",)
     cache_write_token_keys = ("llm.token_count.prompt_details.cache_write",)
     cost_keys = ("llm.cost.total",)
+    tool_name_keys = ("tool.name",)
     content_keys = ("input.value", "output.value", "llm.input_messages.0.message.role")
 
     def kind(self, view: SpanView) -> Kind | None:
@@ -56,9 +57,7 @@ class OpenInference(Dialect):
                     _messages(view, "llm.output_messages", "assistant") or response_messages(received),
                 )
             case Kind.TOOL_CALL:
-                return Content(
-                    call_arguments(sent), _tool_result(received), tool_name=as_name(view.attributes.first("tool.name"))
-                )
+                return Content(call_arguments(sent), _tool_result(received))
             case Kind.QUERY_EXECUTE:
                 query = view.attributes.first("reranker.query") if sent is None else sent
                 return Content(query, received, documents=_documents(view) or read_documents(received))

@@ -26,6 +26,7 @@ class OpenLLMetry(Dialect):
     kind_keys = ("traceloop.span.kind", "llm.request.type", "db.system")
     conversation_keys = under(_PROPERTIES, CONVERSATION_NAMES)
     user_keys = under(_PROPERTIES, USER_NAMES)
+    tool_name_keys = ("traceloop.entity.name",)
     content_keys = (
         *("traceloop.entity.input", "traceloop.entity.output"),
         *("gen_ai.prompt.0.content", "gen_ai.prompt.0.user", "gen_ai.completion.0.content"),
@@ -46,7 +47,7 @@ class OpenLLMetry(Dialect):
         received = _unwrapped(decoded(first("traceloop.entity.output")), "outputs", "output")
         match kind:
             case Kind.TOOL_CALL:
-                return Content(sent, tool_output(received), tool_name=as_name(first("traceloop.entity.name")))
+                return Content(sent, tool_output(received))
             case Kind.QUERY_EXECUTE:
                 return Content(sent, received, documents=read_documents(_results(view) or received))
         prompt, completion = _messages(view, "gen_ai.prompt", "user"), _messages(view, "gen_ai.completion", "assistant")

@@ -29,6 +29,7 @@ class Vercel(Dialect):
     cached_token_keys = ("ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens")
     cache_write_token_keys = ("ai.usage.inputTokenDetails.cacheWriteTokens",)
     first_token_keys = {"ai.response.msToFirstChunk": 0.001, "ai.stream.msToFirstChunk": 0.001}
+    tool_name_keys = ("ai.toolCall.name",)
     content_keys = ("ai.prompt.messages", "ai.prompt", "ai.response.text", "ai.toolCall.args", "ai.toolCall.result")
 
     def kind(self, view: SpanView) -> Kind | None:
@@ -55,7 +56,7 @@ class Vercel(Dialect):
                     first("ai.toolCall.args", "ai.toolCall.input"),
                     first("ai.toolCall.result", "ai.toolCall.output"),
                 )
-                return Content(decoded(arguments), decoded(result), tool_name=as_name(first("ai.toolCall.name")))
+                return Content(decoded(arguments), decoded(result))
             case Kind.QUERY_EXECUTE:
                 return Content(documents=_ranked(view))
             case Kind.EMBEDDING:

@@ -1,6 +1,7 @@
 import { Link } from "react-router";
 import type { Event } from "../../api/types";
 import { Notice } from "../../ui/Notice";
+import { stepName } from "../../ui/stepName";
 import type { Step } from "./outline";
 import { useReplayAddress } from "./useReplayAddress";
 
@@ -15,7 +16,7 @@ export function DuplicatesNote({ step, shown }: { step: Step; shown: Event }) {
         <span key={event.id}>
           {at > 0 ? " and " : " "}
           <Link className="link" {...linkTo(event.id)}>
-            {event.name}
+            {stepName(event)}
           </Link>
         </span>
       ))}

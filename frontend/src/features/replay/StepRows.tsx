@@ -6,6 +6,7 @@ import type { Turn } from "../../api/types";
 import { formatClock, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
+import { stepName } from "../../ui/stepName";
 import { hasFailed, type OutlineTurn, type Step, timingOf } from "./outline";
 import styles from "./StepTree.module.css";
 
@@ -83,8 +84,8 @@ export function StepRow({ step, turnSummary, place, isSelected, isCollapsed, has
         {step === turn.children[0] && `Turn ${turn.number}. ${turnSummary?.title ?? ""} `}
         {label}:
       </span>
-      <span className={`one-line ${failed ? styles.failed : ""}`} title={event.name}>
-        {event.name}
+      <span className={`one-line ${failed ? styles.failed : ""}`} title={stepName(event)}>
+        {stepName(event)}
       </span>
       {failed && <CircleAlert className={styles.failed} role="img" aria-label="Error" />}
       {hasGap && <TriangleAlert className={styles.gap} role="img" aria-label="Has a gap" />}

@@ -3,6 +3,7 @@ import type { Event } from "../../api/types";
 import { formatClock, formatCost, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
+import { stepName } from "../../ui/stepName";
 import { describeTokens } from "../../ui/usage";
 import { measuresOf } from "./measures";
 import styles from "./StepPanel.module.css";
@@ -15,7 +16,7 @@ export function StepHeader({ event, duplicates }: { event: Event; duplicates: Ev
       <KindIcon kind={event.kind} large />
       <div>
         <div className={styles.name}>
-          <h2>{event.name}</h2>
+          <h2>{stepName(event)}</h2>
           {event.status === "error" && (
             <span className="badge" data-tone="danger">
               <CircleAlert /> Error

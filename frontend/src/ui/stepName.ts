@@ -1,0 +1,10 @@
+import type { Event } from "../api/types";
+
+// Logfire names a span with its template, because the filled-in message may hold a payload.
+const MODEL_PLACEHOLDER = "{request_data[model]!r}";
+
+/** Some libraries give every tool's span one name, such as `ai.toolCall`. */
+export function stepName({ name, tool_name, model }: Pick<Event, "name" | "tool_name" | "model">): string {
+  if (tool_name && !name.includes(tool_name)) return name ? `${tool_name} (${name})` : tool_name;
+  return model ? name.replace(MODEL_PLACEHOLDER, () => model) : name;
+}
