@@ -140,3 +140,20 @@ def test_the_number_of_queries_does_not_grow_with_the_batch(project):
 
     assert queries_for(range(1, 41)) == queries_for(range(100, 1100))
     assert project.stats()["conversations"] == 1040
+
+
+@pytest.mark.parametrize("provider_first", [False, True])
+def test_a_call_that_is_reported_again_in_a_trace_of_its_own_counts_once_while_both_are_here(project, provider_first):
+    deliveries = [
+        ("framework", [span(2, parent=1, attributes=identity("c")), chat(3, parent=2, prompt="Hi")]),
+        ("provider", [chat(1, trace=2, at=1, more=identity("c")), chat(1, trace=3, at=500, more=identity("c"))]),
+    ]
+    for scope, spans in reversed(deliveries) if provider_first else deliveries:
+        project.record(*spans, scope=scope)
+
+    def totals():
+        return [(found["llm_calls"], found["input_tokens"]) for found in project.conversations(external_id="c")]
+
+    assert totals() == [(2, 200)]
+    project.record(agent(1, "elsewhere"))
+    assert totals() == [(2, 200)]

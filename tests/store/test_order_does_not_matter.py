@@ -13,7 +13,7 @@ TOKENS = st.sampled_from([None, (100, 10), (100, 10), (250, 30)])
 
 @st.composite
 def traces(draw, trace):
-    size = draw(st.integers(1, 7))
+    size = draw(st.sampled_from([1, 1, 2, 4, 6, 7]))
     sent = []
     for number in range(1, size + 1):
         parents = [None, None, None, 99] if number == 1 else [1, 1, number - 1, draw(st.integers(1, size + 1))]

@@ -44,7 +44,7 @@ OTHER_ROUTES = {
     "* ^(?:/)*v1/(?P<signal_name>traces|logs)/?$": ("/v1/logs", 405),
     "* ^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$": ("/api/public/otel/v1/traces", 405),
     "* gateway/<path:address>": ("/gateway/openai/models", 404),
-    "* ^v1/": ("/v1/metrics", 404),
+    "* ^(?:v1/|api/public/|api/v1/(?:traces|logs))": ("/v1/metrics", 404),
     "* healthz": ("/healthz", 200),
     "* readyz": ("/readyz", 200),
     "* login/link/<str:secret>": ("/login/link/guess", 302),

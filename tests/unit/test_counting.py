@@ -72,7 +72,7 @@ def test_each_call_counts_once(spans, expected):
         pytest.param([chat(3, parent=1, at=10)], (2, 200), id="afterwards"),
         pytest.param([chat(3, (101, 10), parent=1)], (2, 201), id="other usage"),
         pytest.param([chat(3, parent=1, model="claude-haiku-4-5")], (2, 200), id="another model"),
-        pytest.param([span(4, parent=1), chat(3, parent=4)], (2, 200), id="another parent"),
+        pytest.param([span(4, parent=1), chat(3, parent=4)], (1, 100), id="under another parent"),
     ],
 )
 def test_siblings_from_two_instrumentations(second, expected):

@@ -32,7 +32,10 @@ def test_the_quick_sum_agrees_with_the_library(model, provider, usage):
     assert price_nanodollars(model, provider, usage, START_NS) == pytest.approx(float(expected) * 10**9, abs=1)
 
 
-@pytest.mark.parametrize(("model", "provider"), [("openai/gpt-4o-mini", None), ("gpt-4o-mini", "some-framework")])
+@pytest.mark.parametrize(
+    ("model", "provider"),
+    [("openai/gpt-4o-mini", None), ("gpt-4o-mini", "some-framework"), ("openai:gpt-4o-mini", None)],
+)
 def test_a_prefix_or_an_unknown_provider_does_not_hide_the_price(model, provider):
     assert price_nanodollars(model, provider, Usage(1000, 0), START_NS) == 150_000
 
@@ -62,3 +65,8 @@ def test_an_embedding_needs_no_output_count():
 def test_a_projects_own_price_matches_the_closest_name(model, dollars_a_million):
     own = (OwnPrice("gpt-4o", 1, 9), OwnPrice("ft:*", 2, 9), OwnPrice("ft:shop*", 3, 9))
     assert price_nanodollars(model, None, Usage(1000, 0), START_NS, own) == dollars_a_million * 10**6
+
+
+def test_a_bedrock_model_is_priced_whatever_the_provider_is_called():
+    model = "us.anthropic.claude-sonnet-4-20250514-v1:0"
+    assert price_nanodollars(model, "strands-agents", Usage(1000, 0), START_NS) == 3_000_000

@@ -35,7 +35,7 @@ urlpatterns = [
     re_path(r"^(?:/)*v1/(?P<signal_name>traces|logs)/?$", otlp.export),
     # Where Langfuse's SDKs send.
     re_path(r"^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$", otlp.export),
-    re_path(r"^v1/", otlp.unknown_signal),
+    re_path(r"^(?:v1/|api/public/|api/v1/(?:traces|logs))", otlp.unknown_signal),
     path("gateway/", include("playhead_server.gateway.urls")),
     path("healthz", web.healthz),
     path("readyz", web.readyz),

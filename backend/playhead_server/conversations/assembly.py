@@ -7,6 +7,7 @@ from uuid import UUID
 
 from playhead_server.conversations import ids
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
+from playhead_server.conversations.lone_calls import settle_lone_calls
 from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
 from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.texts import Text
@@ -67,6 +68,7 @@ def apply_additions(reader: Reader, plan: Additions) -> None:
     """Call it under the project's lock, with a plan that was made under it or that still holds."""
     _write_rows(plan.added, plan.revised)
     _record_end_users(reader.keyring, plan.added)
+    settle_lone_calls(plan.touched)
     # A trace's own key resolves without a row of its own.
     emptied = [key for key in refresh_conversations(reader.project_id, plan.touched) if key != plan.left_by[key].key]
     bulk.upsert([FormerConversation(id=key, trace_id=plan.left_by[key].id) for key in emptied], unique=["id"])
@@ -78,7 +80,9 @@ def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
 
 def _versions(traces: dict[UUID, Trace]) -> dict[UUID, tuple[object, ...]]:
     """Indexing or sealing anything of a trace changes one of these."""
-    return {key: (t.event_count, t.hot_weight, t.hot_since, t.last_received_at) for key, t in traces.items()}
+    return {
+        key: (t.event_count, t.hot_weight, t.hot_since, t.last_received_at, t.llm_calls) for key, t in traces.items()
+    }
 
 
 def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:

@@ -1,7 +1,7 @@
 """Pure: one real model call counts once, however many spans report it.
 
 Usage counts at the deepest span that reports it. Model-call spans are one call where one wraps just the other, or
-where two instrumentations report the same usage side by side.
+where two instrumentations report the same usage at the same time.
 """
 
 from collections import defaultdict
@@ -16,7 +16,7 @@ from playhead_server.dialects.types import Kind
 # A model call below one of these is another call, not a second report of the one above.
 _BOUNDARIES = (Kind.TOOL_CALL, Kind.AGENT_RUN)
 # Keeps thousands of identical parallel calls from being compared with each other.
-_LOOK_BACK = 64
+LOOK_BACK = 64
 
 
 class Verdict(NamedTuple):
@@ -51,7 +51,7 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
         if event.span_id not in below and event.kind != Kind.LLM_CALL and not _reports_usage(event):
             continue
         inner = below.pop(event.span_id, None) or _Below()
-        calls = _merge_siblings(inner.calls)
+        calls = _merge_twins(inner.calls)
         verdicts[event.span_id] = _judge_alone(event, inner)
         outer = below[node.parent_id]
         outer.has_usage |= inner.has_usage or _has_tokens(event)
@@ -66,7 +66,7 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
             # Further up it only matters whether there is one call or several.
             outer.calls += calls[:2]
             settled += calls[2:]
-    for reports in settled + _merge_siblings(below[None].calls):
+    for reports in _merge_twins(settled + below[None].calls):
         verdicts |= _judge(reports)
     return verdicts
 
@@ -88,15 +88,15 @@ def _judge_alone(event: Event, inner: _Below) -> Verdict:
     return Verdict(not is_repeat, not is_repeat)
 
 
-def _merge_siblings(calls: list[list[Node]]) -> list[list[Node]]:
+def _merge_twins(calls: list[list[Node]]) -> list[list[Node]]:
     if len(calls) < 2:
         return calls
     merged: list[list[Node]] = []
     alike: dict[tuple[int | None, ...], list[list[Node]]] = defaultdict(list)
     for reports in sorted(calls, key=lambda reports: (reports[-1].event.start_ns, reports[-1].event.span_id)):
         event = reports[-1].event
-        candidates = alike[event.parent_span_id, event.input_tokens, event.output_tokens]
-        twin = next((other for other in candidates[-_LOOK_BACK:] if _same_call(other, event)), None)
+        candidates = alike[event.input_tokens, event.output_tokens]
+        twin = next((other for other in candidates[-LOOK_BACK:] if _same_call(other, event)), None)
         if twin is None:
             merged.append(reports)
             candidates.append(reports)
@@ -106,11 +106,17 @@ def _merge_siblings(calls: list[list[Node]]) -> list[list[Node]]:
 
 
 def _same_call(reports: list[Node], later: Event) -> bool:
-    earlier = reports[-1].event
+    return is_second_report(reports[-1].event, later) and all(
+        node.event.scope_hash != later.scope_hash for node in reports
+    )
+
+
+def is_second_report(earlier: Event, later: Event) -> bool:
+    """Given two model calls with the same usage."""
     return (
         later.input_tokens is not None
         and later.start_ns < earlier.start_ns + (earlier.duration_ns or 0)
-        and all(node.event.scope_hash != later.scope_hash for node in reports)
+        and earlier.scope_hash != later.scope_hash
         and _same_model(earlier.model or "", later.model or "")
     )
 

@@ -51,11 +51,11 @@ def settle_trace(trace: Trace, events: Sequence[Event], log_entries: Sequence[Lo
             missing.add(event.parent_span_id)
         event.lacks_content = event.is_call and not (is_bare or event.has_content or event.failed or event.was_trimmed)
         is_bare |= event.lacks_content
-    _add_up(trace, events)
+    add_up(trace, events)
     return [event for event, earlier in before if _derived(event) != earlier]
 
 
-def _add_up(trace: Trace, events: Sequence[Event]) -> None:
+def add_up(trace: Trace, events: Sequence[Event]) -> None:
     counted = [event for event in events if event.usage_counts]
     trace.start_ns = min(event.start_ns for event in events)
     trace.end_ns = max(event.start_ns + (event.duration_ns or 0) for event in events)

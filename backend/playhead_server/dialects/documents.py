@@ -24,6 +24,6 @@ def _document(item: Any) -> Document:
     return {
         "id": as_name(first_of(fields, "id", "id_")),
         "content": as_text(content),
-        "score": as_number(first_of(as_mapping(metadata) | fields, "score", "relevance_score")),
+        "score": as_number(first_of(as_mapping(metadata) | fields, "score", "relevance_score", "distance")),
         "metadata": metadata,
     }

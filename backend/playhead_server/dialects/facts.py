@@ -1,5 +1,6 @@
 """The few things about a span that are indexed. This runs for every span, so it parses no messages."""
 
+import re
 from typing import NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
@@ -17,6 +18,8 @@ EXCEPTION_EVENTS = ("exception", "gen_ai.client.operation.exception")
 _CHUNK_EVENTS = ("First Token Stream Event", "llm.content.completion.chunk", "gen_ai.content.completion.chunk")
 # What senders write in place of a payload that they were told to leave out.
 _WITHHELD = (None, "{}", "<not specified>", "__REDACTED__")
+_MESSAGES = re.compile(r'\[\{"role": ?"\w+", ?"parts": ?\[\{"type"')
+_WORDS = re.compile(r'"(?:content|text|arguments|response|result|uri|url|file_id)"\s*:')
 
 
 class Facts(NamedTuple):
@@ -38,7 +41,7 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
     shape = shape_of(attributes)
     kind = kind_of(view, shape)
     payloads = [attributes.first(key) for key in shape.content_keys]
-    has_content = any(payload not in _WITHHELD for payload in payloads)
+    has_content = any(map(_says_something, payloads))
     model = read_name(attributes, shape.model_keys, shape) if shape.model_keys else None
     first_token = None
     if kind is Kind.LLM_CALL:
@@ -58,6 +61,13 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
         has_content or (bool(view.span.events) and any(map(carries_words, view.span_events()))),
         "playhead.truncated" in attributes or any(map(is_cut, payloads)),
     )
+
+
+def _says_something(payload: object) -> bool:
+    if isinstance(payload, str) and _MESSAGES.match(payload):
+        # Some senders keep the roles and the types of the parts, and leave out only the words.
+        return _WORDS.search(payload) is not None
+    return payload not in _WITHHELD
 
 
 def kind_of(view: SpanView, shape: Shape) -> Kind:

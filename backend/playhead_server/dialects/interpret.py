@@ -33,6 +33,11 @@ def read_content(view: SpanView) -> Content:
     # Apart, because a sender may write the same messages to both.
     answers += [content_in(view.span_events(), kind), content_in(view.log_records(), kind)]
     merged = Content(*(first_answer(getattr(answer, field.name) for answer in answers) for field in fields(Content)))
+    prompts = [answer.input_messages for answer in answers if answer.input_messages]
+    dialogue = next((prompt for prompt in prompts if any(message["role"] != "system" for message in prompt)), None)
+    if dialogue is not None and dialogue is not prompts[0]:
+        # The instructions are on the span, and the rest is in an event or a log record.
+        merged = replace(merged, input_messages=dialogue if dialogue[0]["role"] == "system" else prompts[0] + dialogue)
     return replace(merged, tool_name=tool_name_of(view, shape)) if kind is Kind.TOOL_CALL else merged
 
 

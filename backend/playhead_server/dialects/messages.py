@@ -95,8 +95,12 @@ def response_messages(response: Any) -> list[Message] | None:
 
 def _answers(response: Any) -> Any:
     whole = as_mapping(response)
-    if (choices := first_of(whole, "choices", "candidates")) is not None:
-        return [_choice(as_mapping(choice)) for choice in as_list(choices)]
+    choices = as_list(first_of(whole, "choices", "candidates"))
+    if choices and all(
+        as_mapping(choice).keys() & {"message", "content", "text", "finish_reason", "finishReason"}
+        for choice in choices
+    ):
+        return [_choice(choice) for choice in choices]
     if "generations" in whole:
         return langchain.generated(whole)
     if isinstance(whole.get("output"), list):
@@ -105,7 +109,7 @@ def _answers(response: Any) -> Any:
     if isinstance(whole.get("message"), dict) or "parts" in as_mapping(whole.get("content")):
         return _choice(whole)
     # An answer that was asked for as JSON is still the model's text.
-    is_known = not whole or _is_message(whole) or "type" in whole
+    is_known = not whole or whole.keys() & {*_MESSAGE_KEYS, "type"} or whole.keys() == {"content"}
     return response if is_known else as_text(response)
 
 

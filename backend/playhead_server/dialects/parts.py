@@ -66,9 +66,8 @@ def _text(block: Block) -> Part:
 
 
 def _reasoning(block: Block) -> Part:
-    text = first_of(
-        as_mapping(block.get("reasoningText")) or block, "content", "thinking", "reasoning", "text", "summary"
-    )
+    fields = as_mapping(block.get("reasoningText")) or block
+    text = next(filter(None, map(fields.get, ("content", "thinking", "reasoning", "text", "summary"))), None)
     if isinstance(text, list):
         text = "\n\n".join(as_text(as_mapping(piece).get("text", piece)) or "" for piece in text)
     return text_part(text, "reasoning")

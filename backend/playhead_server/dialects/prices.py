@@ -123,12 +123,14 @@ def _find_model(model: str, provider: str | None) -> "ModelInfo | None":
     prices = DataSnapshot(get_snapshot().providers, from_auto_update=False)
     prefix, _, bare = model.rpartition("/")
     # Routers write "openai/gpt-4o", and frameworks give their own name as the provider.
-    # Vercel adds the API to it: "openai.chat".
+    # Vercel adds the API to it ("openai.chat"), and Bedrock begins a model's name with its maker ("us.anthropic.").
     attempts = [
         (model, provider),
         (model, provider and provider.partition(".")[0]),
         (bare, prefix or provider),
         (bare, None),
+        (bare.partition(":")[2] or bare, None),
+        (bare, "aws" if "." in bare.partition("-")[0] else None),
     ]
     for name, provider_id in dict.fromkeys(attempts):
         try:

@@ -28,6 +28,8 @@ def read_usage(sent: Any) -> Usage | None:
     input_tokens, output_tokens = count_in(fields, *_INPUT), count_in(fields, *_OUTPUT)
     if input_tokens is None and output_tokens is None:
         return None
+    if thoughts := count_in(fields, "thoughts_token_count", "thoughtsTokenCount"):
+        output_tokens = (output_tokens or 0) + thoughts  # Gemini counts them apart, and bills them as output
     details = next((found for name in _DETAILS if (found := as_mapping(fields.get(name)))), fields)
     cached, written = count_in(details, *_CACHED), count_in(details, *_WRITTEN)
     cached_apart, written_apart = count_in(fields, *_CACHED_APART), count_in(fields, *_WRITTEN_APART)

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl, quote
 
 _REDACTED = "[redacted]"
-_CREDENTIAL_NAME = re.compile(r"^(?!.*idempotency).*(key|token|secret|auth|password|credential|sig)", re.IGNORECASE)
+_CREDENTIAL_NAME = re.compile(
+    r"^(?!.*(idempotency|routing|partition|cache)).*(key|token|secret|auth|password|credential|sig)", re.IGNORECASE
+)
 # Anything shorter is a placeholder such as "none", and removing that from prompts would spoil them.
 _SHORTEST = 8
 # How providers quote a key that they refuse: its two ends, around asterisks.

@@ -17,7 +17,7 @@ _KINDS = {
     **dict.fromkeys(["delete_memory", "delete_memory_store"], Kind.MEMORY_DELETE),
     "search_memory": Kind.MEMORY_READ,
     "execute_tool": Kind.TOOL_CALL,
-    "retrieval": Kind.QUERY_EXECUTE,
+    **dict.fromkeys(["retrieval", "rerank"], Kind.QUERY_EXECUTE),
     "embeddings": Kind.EMBEDDING,
     "plan": Kind.DECISION,
 }
@@ -47,6 +47,7 @@ class GenAI(Dialect):
         "gen_ai.usage.cache_creation.input_tokens",
         "gen_ai.usage.cache_creation_input_tokens",
         "gen_ai.usage.cache_write_input_tokens",
+        "gen_ai.usage.details.cache_write_tokens",
     )
     cost_keys = ("gen_ai.usage.cost",)
     first_token_keys = {"gen_ai.response.time_to_first_chunk": 1, "gen_ai.client.operation.time_to_first_chunk": 1}

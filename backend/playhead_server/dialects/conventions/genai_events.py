@@ -36,7 +36,7 @@ def content_in(occurrences: Sequence[Occurrence], kind: Kind) -> Content:
         elif occurrence.name == _COMPLETION:
             received += response_messages(decoded_structure(occurrence.attributes.first("gen_ai.completion"))) or []
     if kind is Kind.TOOL_CALL:
-        return Content(_tool_value(sent), _tool_value(received))
+        return Content(tool_value(sent), tool_value(received))
     return Content(sent or None, received or None, sent or None, received or None)
 
 
@@ -79,7 +79,7 @@ def _choice(fields: dict[str, Any]) -> Message:
     return message
 
 
-def _tool_value(messages: list[Message]) -> Any:
+def tool_value(messages: list[Message]) -> Any:
     """Strands writes a tool's arguments and its result as messages."""
     parts = [part for message in messages for part in message["parts"]]
     if len(parts) != 1:

@@ -1,5 +1,6 @@
 """Langfuse's SDKs."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -30,6 +31,7 @@ _KINDS = {
 }
 _CACHED = ("input_cached_tokens", "input_cache_read", "cache_read_input_tokens")
 _WRITTEN = ("input_cache_creation", "cache_creation_input_tokens")
+_OVERLAPPING = re.compile("priority|flex|ephemeral")
 _FIRST_TOKEN = "langfuse.observation.completion_start_time"
 
 
@@ -52,9 +54,8 @@ class Langfuse(Dialect):
         buckets = as_mapping(decoded(view.attributes.first(*self.usage_json_keys)))
         if "input" not in buckets and "output" not in buckets:
             return read_usage(buckets)
-        # Its own buckets do not overlap: "input" leaves out the cache, and "output" the reasoning.
-        return Usage(
-            _sum(buckets, "input"), _sum(buckets, "output"), count_in(buckets, *_CACHED), count_in(buckets, *_WRITTEN)
+        return _disjoint_usage(
+            {name: count for name, value in buckets.items() if (count := as_count(value)) is not None}
         )
 
     def cost(self, view: SpanView) -> Any:
@@ -83,6 +84,15 @@ class Langfuse(Dialect):
         return replace(content, output=tool_output(received)) if kind is Kind.TOOL_CALL else content
 
 
-def _sum(buckets: dict[str, Any], side: str) -> int | None:
-    counts = [count for name, value in buckets.items() if side in name and (count := as_count(value)) is not None]
-    return as_count(sum(counts)) if counts else None
+def _disjoint_usage(counts: dict[str, int]) -> Usage:
+    """Its own buckets mostly do not overlap: "input" leaves out the cache, and "output" the reasoning."""
+    # These do overlap: the same tokens again, by service tier and by the cache's lifetime.
+    apart = {name: count for name, count in counts.items() if not _OVERLAPPING.search(name) and name not in _WRITTEN}
+    inputs, outputs = ([count for name, count in apart.items() if side in name] for side in ("input", "output"))
+    cached = count_in(counts, *_CACHED)
+    written = count_in(counts, *_WRITTEN) or sum(count for name, count in counts.items() if "ephemeral" in name) or None
+    output = sum(outputs) if outputs else None
+    implied = counts.get("total", -1) - (output or 0)
+    if implied >= (cached or 0) + (written or 0) + ("input" not in counts):
+        return Usage(implied, output, cached, written)
+    return Usage(sum(inputs) + (written or 0) if inputs else None, output, cached, written)

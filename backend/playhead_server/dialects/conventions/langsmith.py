@@ -32,7 +32,7 @@ class LangSmith(Dialect):
     def usage(self, view: SpanView) -> Usage | None:
         first = view.attributes.first
         # The details are a Python dict, printed.
-        details = decoded((as_name(first(_DETAILS)) or "").replace("'", '"'))
+        details = decoded((as_name(first(_DETAILS)) or "").replace("'", '"').replace("None", "null"))
         counts = {"input_tokens": first("gen_ai.usage.input_tokens"), "input_token_details": details}
         return super().usage(view) or read_usage(counts)
 

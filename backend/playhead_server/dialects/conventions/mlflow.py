@@ -42,6 +42,9 @@ class MLflow(Dialect):
         usage = Usage(*(count_in(counts, name) for name in names))
         return None if usage.input is None and usage.output is None else usage
 
+    def model(self, view: SpanView) -> Any:
+        return as_mapping(decoded(view.attributes.first("mlflow.spanInputs"))).get("model")
+
     def cost(self, view: SpanView) -> Any:
         return as_mapping(decoded(super().cost(view))).get("total_cost")
 

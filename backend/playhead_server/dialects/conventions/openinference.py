@@ -3,8 +3,19 @@
 import itertools
 from typing import Any
 
+from opentelemetry.proto.trace.v1.trace_pb2 import Status
+
 from playhead_server.dialects.base import Dialect
-from playhead_server.dialects.coerce import as_list, as_mapping, as_name, call_arguments, decoded, numbered, unflatten
+from playhead_server.dialects.coerce import (
+    as_list,
+    as_mapping,
+    as_name,
+    as_number,
+    call_arguments,
+    decoded,
+    numbered,
+    unflatten,
+)
 from playhead_server.dialects.documents import read_documents
 from playhead_server.dialects.langchain import tool_output
 from playhead_server.dialects.messages import read_message, request_messages, response_messages
@@ -35,9 +46,16 @@ class OpenInference(Dialect):
     output_token_keys = ("llm.token_count.completion",)
     cached_token_keys = ("llm.token_count.prompt_details.cache_read",)
     cache_write_token_keys = ("llm.token_count.prompt_details.cache_write",)
-    cost_keys = ("llm.cost.total",)
+    cost_keys = ("llm.cost.total", "llm.cost.prompt", "llm.cost.completion")
     tool_name_keys = ("tool.name",)
-    content_keys = ("input.value", "output.value", "llm.input_messages.0.message.role")
+    content_keys = (
+        *("input.value", "output.value", "llm.prompts", "llm.prompts.0.prompt.text"),
+        *("llm.input_messages.0.message.content", "llm.input_messages.0.message.contents.0.message_content.text"),
+        *(
+            "llm.output_messages.0.message.content",
+            "llm.output_messages.0.message.tool_calls.0.tool_call.function.name",
+        ),
+    )
 
     def kind(self, view: SpanView) -> Kind | None:
         if name := as_name(view.attributes.first("openinference.span.kind")):
@@ -45,22 +63,32 @@ class OpenInference(Dialect):
             return Kind.SPAN if kind is Kind.LLM_CALL and _only_prepares(view) else kind
         return None
 
+    def cost(self, view: SpanView) -> Any:
+        total, *sides = (as_number(view.attributes.first(key)) for key in self.cost_keys)
+        return sum(side or 0 for side in sides) if total is None and any(sides) else total
+
+    def model(self, view: SpanView) -> Any:
+        return as_mapping(decoded(view.attributes.first("llm.invocation_parameters"))).get("model")
+
     def content(self, view: SpanView, kind: Kind) -> Content:
         sent, received = _value(view, "input"), _value(view, "output")
         match kind:
             case Kind.LLM_CALL:
-                prompts = view.attributes.first("llm.prompts")
+                prompts = view.attributes.first("llm.prompts") or _texts(view, "llm.prompts", "prompt")
+                choices = _texts(view, "llm.choices", "completion")
                 return Content(
                     sent,
                     received,
                     _messages(view, "llm.input_messages", "user") or request_messages(prompts or sent),
-                    _messages(view, "llm.output_messages", "assistant") or response_messages(received),
+                    _messages(view, "llm.output_messages", "assistant") or response_messages(choices or received),
                 )
             case Kind.TOOL_CALL:
                 return Content(call_arguments(sent), _tool_result(received))
             case Kind.QUERY_EXECUTE:
                 query = view.attributes.first("reranker.query") if sent is None else sent
                 return Content(query, received, documents=_documents(view) or read_documents(received))
+            case Kind.EMBEDDING if sent is None:
+                return Content(_texts(view, "embedding.embeddings", "embedding") or None, received)
         return Content(sent, received)
 
     def opening(self, view: SpanView, kind: Kind) -> Content:
@@ -76,7 +104,8 @@ class OpenInference(Dialect):
 
 def _only_prepares(view: SpanView) -> bool:
     """LlamaIndex gives the kind LLM to every method of a model's class, those that only build a request too."""
-    if "llama_index" not in view.origin.scope_name and "._" not in view.span.name:
+    is_public = "._" not in view.span.name
+    if is_public and ("llama_index" not in view.origin.scope_name or view.span.status.code == Status.STATUS_CODE_ERROR):
         return False
     return not any(key.startswith(_SIGNS_OF_A_CALL) for key in view.attributes)
 
@@ -95,6 +124,11 @@ def _value(view: SpanView, side: str) -> Any:
     if view.attributes.first(f"{side}.mime_type") == "text/plain" and not isinstance(parsed, dict | list):
         return value
     return parsed
+
+
+def _texts(view: SpanView, prefix: str, name: str) -> list[Any]:
+    texts = (as_mapping(member.get(name)).get("text") for member in numbered(unflatten(view.attributes, prefix)))
+    return [text for text in texts if text is not None]
 
 
 def _messages(view: SpanView, prefix: str, default_role: str) -> list[Message]:

@@ -7,7 +7,7 @@ from playhead_server.dialects.coerce import as_mapping, as_name, call_arguments,
 from playhead_server.dialects.documents import read_documents
 from playhead_server.dialects.langchain import tool_output
 from playhead_server.dialects.messages import read_message
-from playhead_server.dialects.parts import blocks_in, first_of
+from playhead_server.dialects.parts import blocks_in, first_of, text_part
 from playhead_server.dialects.types import Content, Kind, Message
 from playhead_server.dialects.view import SpanView
 
@@ -68,6 +68,8 @@ def _messages(view: SpanView, prefix: str, default_role: str) -> list[Message] |
     messages = []
     for sent in numbered(unflatten(view.attributes, prefix)):
         content = first_of(sent, "content", "user")
+        if sent.get("role") == "thinking":
+            content = [text_part(content, "reasoning")]
         fields = {
             "content": content if "tool_call_id" in sent else blocks_in(content),
             "tool_calls": numbered(sent.get("tool_calls")) or None,

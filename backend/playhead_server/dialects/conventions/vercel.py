@@ -5,7 +5,7 @@ from playhead_server.dialects.coerce import as_count, as_list, as_mapping, as_na
 from playhead_server.dialects.documents import read_documents
 from playhead_server.dialects.messages import read_message, request_messages
 from playhead_server.dialects.types import Content, Document, Kind, Usage
-from playhead_server.dialects.usage import with_cache_added
+from playhead_server.dialects.usage import read_usage, with_cache_added
 from playhead_server.dialects.view import SpanView
 
 _METADATA = ("ai.telemetry.metadata", "ai.settings.context")
@@ -19,7 +19,7 @@ _KINDS = {
 
 
 class Vercel(Dialect):
-    kind_keys = ("ai.operationId",)
+    kind_keys = ("ai.operationId", "ai.documents", "ai.ranking")
     conversation_keys = tuple(key for prefix in _METADATA for key in under(prefix, CONVERSATION_NAMES))
     user_keys = tuple(key for prefix in _METADATA for key in under(prefix, USER_NAMES))
     model_keys = ("ai.response.model", "ai.model.id")
@@ -38,11 +38,15 @@ class Vercel(Dialect):
 
     def usage(self, view: SpanView) -> Usage | None:
         usage, first = super().usage(view), view.attributes.first
-        is_anthropic = "anthropic" in (as_name(first("ai.model.provider")) or "")
-        if usage is None or not is_anthropic or "ai.usage.inputTokenDetails.noCacheTokens" in view.attributes:
+        if usage is None or "anthropic" not in (as_name(first("ai.model.provider")) or ""):
+            return usage
+        extra = as_mapping(as_mapping(decoded(first("ai.response.providerMetadata"))).get("anthropic"))
+        # Anthropic's own counts, which describe only the last call where a span covers several.
+        if self.kind(view) is Kind.LLM_CALL and (own := read_usage(extra.get("usage"))) and own.cached is not None:
+            return own._replace(output=usage.output)
+        if any(key.startswith("ai.usage.inputTokenDetails.") for key in view.attributes):
             return usage
         # Before version 6, Anthropic's cache is counted apart from the input.
-        extra = as_mapping(as_mapping(decoded(first("ai.response.providerMetadata"))).get("anthropic"))
         cached = as_count(extra.get("cacheReadInputTokens")) if usage.cached is None else usage.cached
         return with_cache_added(
             usage._replace(cached=cached, cache_write=as_count(extra.get("cacheCreationInputTokens")))

@@ -1,0 +1,68 @@
+"""A call that two instrumentations report in two traces of one conversation counts once too.
+
+LangChain's instrumentors do not make their spans current, so a provider's span begins a trace of its own. That lone
+span is kept as a turn, and its usage stops counting.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from django.db.models import Q
+
+from playhead_server.conversations.counting import LOOK_BACK, is_second_report
+from playhead_server.conversations.models import Event, Trace
+from playhead_server.conversations.totals import DERIVED_COLUMNS, add_up, settle_trace
+from playhead_server.db import bulk
+from playhead_server.dialects.types import Kind
+
+_LONE = Q(trace__event_count=1, parent_span_id=None, kind=Kind.LLM_CALL, input_tokens__isnull=False)
+
+
+def settle_lone_calls(conversation_ids: Collection[UUID]) -> None:
+    """Call it under the project's lock, once these conversations' traces are written and before they are added up."""
+    events = Event.objects.filter(trace__conversation_id__in=conversation_ids)
+    lone = dict(events.filter(_LONE).values_list("trace_id", "trace__conversation_id"))
+    if not lone:
+        return
+    calls = Event.objects.filter(_LONE | Q(is_call=True), trace__conversation_id__in=set(lone.values()))
+    by_conversation = defaultdict(list)
+    for call in calls.select_related("trace"):
+        by_conversation[call.trace.conversation_id].append(call)
+
+    changed = []
+    for group in by_conversation.values():
+        repeats = _repeats(group, lone.keys())
+        for call in group:
+            if call.trace_id in lone and call.is_call == (call.trace_id in repeats):
+                _recount(call, is_repeat=call.is_call)
+                changed.append(call)
+    bulk.upsert(changed, unique=["trace_id", "span_id"], update=DERIVED_COLUMNS)
+    bulk.upsert([call.trace for call in changed], unique=["key"])
+
+
+def _repeats(calls: Sequence[Event], lone: Collection[int]) -> set[int]:
+    """The lone traces whose call another trace reports."""
+    unpaired: dict[tuple[int | None, ...], list[Event]] = defaultdict(list)
+    repeats = set()
+    for call in sorted(calls, key=lambda call: (call.start_ns, bytes(call.trace.otlp_id), call.span_id)):
+        alike = unpaired[call.input_tokens, call.output_tokens]
+        for earlier in alike[-LOOK_BACK:]:
+            # Of two lone spans, the one with the messages stands for the call.
+            spare = [one for one in (call, earlier) if one.trace_id in lone]
+            if spare and is_second_report(earlier, call):
+                repeats.add(min(spare, key=lambda one: one.has_content).trace_id)
+                alike.remove(earlier)
+                break
+        else:
+            alike.append(call)
+    return repeats
+
+
+def _recount(call: Event, *, is_repeat: bool) -> None:
+    trace: Trace = call.trace
+    if is_repeat:
+        call.usage_counts = call.cost_counts = call.is_call = call.lacks_content = False
+        add_up(trace, [call])
+    else:
+        settle_trace(trace, [call])
