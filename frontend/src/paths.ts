@@ -1,6 +1,10 @@
 export const paths = {
   conversations: (projectId: string) => `/projects/${projectId}/conversations`,
   replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
+  step: (projectId: string, conversationId: string, eventId: string) =>
+    `/projects/${projectId}/conversations/${conversationId}?step=${eventId}`,
+  compare: (projectId: string, conversationId: string) =>
+    `/projects/${projectId}/conversations/${conversationId}/compare`,
   connect: (projectId: string) => `/projects/${projectId}/connect`,
   ingest: (projectId: string) => `/projects/${projectId}/ingest`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,

@@ -132,7 +132,7 @@ def test_of_two_sealers_the_slower_one_adds_nothing(project, monkeypatch):
 
 def test_a_reader_follows_a_blob_that_moves_under_it(project, monkeypatch):
     project.record(tool(1, result='"still here"'))
-    once_before(monkeypatch, Chunk, "holds", project.seal)
+    once_before(monkeypatch, reading, "_records_at", project.seal)
 
     assert project.details(project.conversations()[0])[0]["output"] == "still here"
     assert counts(project) == (0, 1)

@@ -16,11 +16,15 @@ def nanoseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // timedelta(microseconds=1) * 1000
 
 
+def iso_time(nanoseconds: int) -> str:
+    moment = _EPOCH + timedelta(microseconds=nanoseconds // 1000)
+    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
 @extend_schema_field(OpenApiTypes.DATETIME)
 class NanosecondTimeField(serializers.Field[int, str, str, Any]):
     def to_representation(self, value: int) -> str:
-        moment = _EPOCH + timedelta(microseconds=value // 1000)
-        return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+        return iso_time(value)
 
     def to_internal_value(self, data: Any) -> int:
         try:

@@ -3,7 +3,7 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from playhead_server.api import problems
-from playhead_server.conversations.views import export, listing, replay
+from playhead_server.conversations.views import listing, replay
 from playhead_server.ingest import http as otlp
 from playhead_server.ingest import views as ingest
 from playhead_server.tenancy.views import credentials, projects, session
@@ -24,7 +24,10 @@ api = [
     path("conversations/<uuid:conversation_id>/turns", replay.TurnListView.as_view()),
     path("conversations/<uuid:conversation_id>/events", replay.EventListView.as_view()),
     path("conversations/<uuid:conversation_id>/events/<str:event_id>", replay.EventView.as_view()),
-    path("conversations/<uuid:conversation_id>/export", export.ExportView.as_view()),
+    path("", include("playhead_server.conversations.inspection.urls")),
+    path("", include("playhead_server.conversations.annotations.urls")),
+    path("", include("playhead_server.conversations.comparison.urls")),
+    path("", include("playhead_server.conversations.exports.urls")),
     path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),
     path("tokens/<uuid:token_id>", credentials.ApiTokenView.as_view()),
     path("keys/<uuid:key_id>", credentials.IngestKeyView.as_view()),

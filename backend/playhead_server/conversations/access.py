@@ -3,8 +3,11 @@ from uuid import UUID
 from django.http import Http404
 from rest_framework.request import Request
 
+from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, FormerConversation, Trace
+from playhead_server.conversations.timeline import Step, find_step
 from playhead_server.tenancy.access import Standing, access_project
+from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import Role
 
 
@@ -22,3 +25,15 @@ def access_conversation(request: Request, conversation_id: UUID, *, need: Role) 
         raise Http404
     conversation.project, standing = access_project(request, conversation.project_id, need=need)
     return conversation, standing
+
+
+def access_step(conversation: Conversation, event_id: str) -> Step:
+    """Of a conversation that came from `access_conversation`."""
+    if (wanted := ids.split_event_id(event_id)) is None:
+        raise Http404
+    trace_id, span_id = wanted
+    keyring = keyring_of(conversation.project.tenant_id)
+    step = find_step(conversation, ids.trace_key(keyring, conversation.project_id, trace_id), span_id)
+    if step is None:
+        raise Http404
+    return step

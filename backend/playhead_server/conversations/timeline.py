@@ -1,5 +1,6 @@
 """A conversation's events in replay order: turn by turn, and by time within a turn."""
 
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from uuid import UUID
@@ -19,6 +20,10 @@ class Step:
     parent_span_id: int | None
     """None unless the parent is in the recording."""
 
+    @property
+    def id(self) -> str:
+        return ids.event_id(self.trace.otlp_id, self.event.span_id)
+
     def id_of(self, span_id: int | None) -> str | None:
         return None if span_id is None else ids.event_id(self.trace.otlp_id, span_id)
 
@@ -27,11 +32,11 @@ def turns_of(conversation: Conversation) -> QuerySet[Trace]:
     return conversation.traces.filter(event_count__gt=0).order_by("start_ns", "otlp_id")
 
 
-def steps_of(conversation: Conversation, start: int, most: int) -> list[Step]:
+def steps_of(conversation: Conversation, start: int = 0, most: int = sys.maxsize) -> list[Step]:
     """Up to `most` steps from position `start`. Only the turns that hold them are read."""
     traces: list[Trace] = []
     position = 0
-    for trace in turns_of(conversation).only("conversation_id", "otlp_id", "event_count"):
+    for trace in turns_of(conversation).only("conversation_id", "key", "otlp_id", "event_count"):
         if not traces and trace.event_count <= start:
             start -= trace.event_count
         elif position < start + most:

@@ -12,10 +12,6 @@ class TraceHolder(models.Model):
     class Meta:
         abstract = True
 
-    def holds(self, span_id: bytes) -> bool:
-        listed = bytes(self.span_ids)
-        return any(listed[start : start + 8] == span_id for start in range(0, len(listed), 8))
-
 
 class Chunk(TraceHolder):
     """Hot: the spans of one trace that were indexed together."""

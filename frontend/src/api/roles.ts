@@ -2,10 +2,12 @@ import type { Project, Role } from "./types";
 
 const LEAST_TO_MOST: Role[] = ["analyst", "viewer", "member", "admin", "owner"];
 
-const LEAST_ROLE = { readPayloads: "viewer", manageKeys: "admin", manageProject: "admin" } satisfies Record<
-  string,
-  Role
->;
+const LEAST_ROLE = {
+  readPayloads: "viewer",
+  annotate: "member",
+  manageKeys: "admin",
+  manageProject: "admin",
+} satisfies Record<string, Role>;
 
 /** Decides only what is offered. The server decides what is allowed. */
 export function may(action: keyof typeof LEAST_ROLE, { role }: Project): boolean {

@@ -375,14 +375,14 @@ export interface components {
             metadata: unknown;
         };
         Event: {
-            readonly id: string;
+            id: string;
             /** @description Null for a root, and where the parent is missing. */
-            readonly parent_id: string | null;
-            readonly trace_id: string;
-            readonly span_id: string;
+            parent_id: string | null;
+            trace_id: string;
+            span_id: string;
             kind: components["schemas"]["KindEnum"];
             name: string;
-            readonly status: components["schemas"]["StatusEnum"];
+            status: components["schemas"]["StatusEnum"];
             /** Format: date-time */
             start_time: string;
             /** Format: double */
@@ -407,17 +407,17 @@ export interface components {
             /** @description By the sender; else it is an estimate. */
             cost_is_reported: boolean;
             /** @description The event that reports the same model call, and stands for it. */
-            readonly folded_into: string | null;
+            folded_into: string | null;
         };
         EventDetail: {
-            readonly id: string;
+            id: string;
             /** @description Null for a root, and where the parent is missing. */
-            readonly parent_id: string | null;
-            readonly trace_id: string;
-            readonly span_id: string;
+            parent_id: string | null;
+            trace_id: string;
+            span_id: string;
             kind: components["schemas"]["KindEnum"];
             name: string;
-            readonly status: components["schemas"]["StatusEnum"];
+            status: components["schemas"]["StatusEnum"];
             /** Format: date-time */
             start_time: string;
             /** Format: double */
@@ -442,7 +442,7 @@ export interface components {
             /** @description By the sender; else it is an estimate. */
             cost_is_reported: boolean;
             /** @description The event that reports the same model call, and stands for it. */
-            readonly folded_into: string | null;
+            folded_into: string | null;
             input: unknown;
             output: unknown;
             input_messages: components["schemas"]["Message"][] | null;

@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from playhead_server.api.fields import NanosecondTimeField, ScaledField
-from playhead_server.conversations import ids
 from playhead_server.conversations.models import Trace
 from playhead_server.conversations.texts import Text
-from playhead_server.conversations.timeline import Step
 from playhead_server.dialects.prices import NANO
 from playhead_server.dialects.types import Kind
 
@@ -63,52 +60,31 @@ class TurnSerializer(s.Serializer[Any]):
 
 
 class EventSerializer(s.Serializer[Any]):
-    id = s.SerializerMethodField()
-    parent_id = s.SerializerMethodField(help_text="Null for a root, and where the parent is missing.")
-    trace_id = s.SerializerMethodField()
-    span_id = s.SerializerMethodField()
-    kind = s.ChoiceField(KINDS, source="event.kind")
-    name = s.CharField(source="event.name")
-    status = s.SerializerMethodField()
-    start_time = NanosecondTimeField(source="event.start_ns")
-    duration_ms = ScaledField(10**6, source="event.duration_ns", allow_null=True)
-    time_to_first_token_ms = ScaledField(10**6, source="event.first_token_ns", allow_null=True)
+    id = s.CharField()
+    parent_id = s.CharField(allow_null=True, help_text="Null for a root, and where the parent is missing.")
+    trace_id = s.CharField()
+    span_id = s.CharField()
+    kind = s.ChoiceField(KINDS)
+    name = s.CharField()
+    status = s.ChoiceField(STATUSES)
+    start_time = s.DateTimeField()
+    duration_ms = s.FloatField(allow_null=True)
+    time_to_first_token_ms = s.FloatField(allow_null=True)
     provenance = s.CharField(allow_null=True, help_text="Null outside a branch.")
-    model = s.CharField(source="event.model", allow_null=True)
-    tool_name = s.CharField(source="event.tool_name", allow_null=True)
-    service = s.CharField(source="event.service", allow_null=True)
-    input_tokens = s.IntegerField(source="event.input_tokens", allow_null=True)
-    cached_tokens = s.IntegerField(source="event.cached_tokens", allow_null=True)
-    cache_write_tokens = s.IntegerField(source="event.cache_write_tokens", allow_null=True)
-    output_tokens = s.IntegerField(source="event.output_tokens", allow_null=True)
-    cost_usd = ScaledField(NANO, source="event.cost", allow_null=True)
-    usage_counts = s.BooleanField(
-        source="event.usage_counts", help_text="False where the tokens repeat another event's."
+    model = s.CharField(allow_null=True)
+    tool_name = s.CharField(allow_null=True)
+    service = s.CharField(allow_null=True)
+    input_tokens = s.IntegerField(allow_null=True)
+    cached_tokens = s.IntegerField(allow_null=True)
+    cache_write_tokens = s.IntegerField(allow_null=True)
+    output_tokens = s.IntegerField(allow_null=True)
+    cost_usd = s.FloatField(allow_null=True)
+    usage_counts = s.BooleanField(help_text="False where the tokens repeat another event's.")
+    cost_counts = s.BooleanField(help_text="The same for the cost.")
+    cost_is_reported = s.BooleanField(help_text="By the sender; else it is an estimate.")
+    folded_into = s.CharField(
+        allow_null=True, help_text="The event that reports the same model call, and stands for it."
     )
-    cost_counts = s.BooleanField(source="event.cost_counts", help_text="The same for the cost.")
-    cost_is_reported = s.BooleanField(
-        source="event.cost_is_reported", help_text="By the sender; else it is an estimate."
-    )
-    folded_into = s.SerializerMethodField(help_text="The event that reports the same model call, and stands for it.")
-
-    def get_id(self, step: Step) -> str:
-        return ids.event_id(step.trace.otlp_id, step.event.span_id)
-
-    def get_parent_id(self, step: Step) -> str | None:
-        return step.id_of(step.parent_span_id)
-
-    def get_trace_id(self, step: Step) -> str:
-        return step.trace.otlp_id.hex()
-
-    def get_span_id(self, step: Step) -> str:
-        return ids.span_bytes(step.event.span_id).hex()
-
-    @extend_schema_field(s.ChoiceField(STATUSES))
-    def get_status(self, step: Step) -> str:
-        return "error" if step.event.failed else "ok"
-
-    def get_folded_into(self, step: Step) -> str | None:
-        return step.id_of(step.event.folded_into)
 
 
 class MessageSerializer(s.Serializer[Any]):
@@ -133,7 +109,7 @@ class FailureSerializer(s.Serializer[Any]):
 
 class SpanEventSerializer(s.Serializer[Any]):
     name = s.CharField()
-    time = NanosecondTimeField()
+    time = s.DateTimeField()
     attributes = s.DictField()
 
 
@@ -141,12 +117,11 @@ class LogRecordSerializer(SpanEventSerializer):
     body = s.JSONField(allow_null=True)
 
 
-class PayloadSerializer(s.Serializer[Any]):
+class EventDetailSerializer(EventSerializer):
     input = s.JSONField(allow_null=True)
     output = s.JSONField(allow_null=True)
     input_messages = MessageSerializer(many=True, allow_null=True)
     output_messages = MessageSerializer(many=True, allow_null=True)
-    tool_name = s.CharField(allow_null=True)
     documents = DocumentSerializer(many=True, allow_null=True)
     error = FailureSerializer(allow_null=True)
     attributes = s.DictField()
@@ -154,7 +129,3 @@ class PayloadSerializer(s.Serializer[Any]):
     scope = s.CharField(allow_null=True, help_text="The instrumentation that wrote the span.")
     span_events = SpanEventSerializer(many=True)
     log_records = LogRecordSerializer(many=True)
-
-
-class EventDetailSerializer(EventSerializer, PayloadSerializer):
-    pass

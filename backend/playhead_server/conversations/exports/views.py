@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_query
 from playhead_server.api.problems import problem
 from playhead_server.conversations.access import access_conversation
-from playhead_server.conversations.exports import TooLargeToExport, export_otlp
+from playhead_server.conversations.exports.otlp import TooLargeToExport, export_otlp
 from playhead_server.tenancy.roles import READ_PAYLOADS
 
 _PROTOBUF = "application/x-protobuf"

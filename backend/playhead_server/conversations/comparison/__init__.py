@@ -1,0 +1,1 @@
+"""Two conversations, step against step."""
