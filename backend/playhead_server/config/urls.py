@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularJSONAPIView
 
@@ -9,7 +9,7 @@ from playhead_server.ingest import views as ingest
 from playhead_server.tenancy.views import credentials, projects, session
 from playhead_server.web import views as web
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("openapi.json", SpectacularJSONAPIView.as_view(authentication_classes=[])),
     path("session", session.SessionView.as_view()),
     path("projects", projects.ProjectListView.as_view()),
