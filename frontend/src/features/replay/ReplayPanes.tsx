@@ -10,6 +10,9 @@ import { StepControls } from "./StepControls";
 import { StepTree } from "./StepTree";
 import { useReplayAddress } from "./useReplayAddress";
 import { useStepNavigation } from "./useStepNavigation";
+import { ViewTabs } from "./ViewTabs";
+
+const NONE = new Set<never>();
 
 interface Props {
   conversation: Conversation;
@@ -19,7 +22,7 @@ interface Props {
 }
 
 export function ReplayPanes({ conversation, turns, outline, isComplete }: Props) {
-  const { eventId, view, setView } = useReplayAddress();
+  const { eventId, select, view, setView, tab, setTab } = useReplayAddress();
   const navigation = useStepNavigation(outline);
 
   function panel() {
@@ -43,8 +46,8 @@ export function ReplayPanes({ conversation, turns, outline, isComplete }: Props)
         event={event}
         duplicates={event === step.event ? step.duplicates : []}
         whyNoMessages={uncaptured && uncaptured.event_id !== event.id ? uncaptured.message : null}
-        view={view}
-        onView={setView}
+        view={tab}
+        onView={setTab}
       >
         <GapNotes gaps={conversation.gaps.filter(({ event_id }) => event_id === event.id)} />
         <DuplicatesNote step={step} shown={event} />
@@ -58,7 +61,12 @@ export function ReplayPanes({ conversation, turns, outline, isComplete }: Props)
       first={
         <>
           <StepControls navigation={navigation} total={outline.steps.length} isComplete={isComplete} />
-          <StepTree navigation={navigation} turns={turns} gaps={conversation.gaps} />
+          <ViewTabs
+            view={view}
+            onView={setView}
+            shared={{ conversation, turns, outline, current: navigation.selected, hiddenKinds: NONE, onSelect: select }}
+            timeline={<StepTree navigation={navigation} turns={turns} gaps={conversation.gaps} />}
+          />
         </>
       }
       second={panel()}

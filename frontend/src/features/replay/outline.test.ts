@@ -19,6 +19,11 @@ test("parallel branches are nested rather than interleaved", () => {
   expect(drawn(PARALLEL)).toEqual(["turn 1", "root", "-a", "--a1", "-b", "--b1"]);
 });
 
+test("steps are numbered in replay order, however their rows are nested", () => {
+  const { steps } = buildOutline(PARALLEL);
+  expect(steps.map(({ index, id }) => `${index} ${id}`)).toEqual(["0 root", "1 a", "2 b", "3 a1", "4 b1"]);
+});
+
 test("collapsing a step hides only what is within it", () => {
   expect(drawn(PARALLEL, "a")).toEqual(["turn 1", "root", "-a", "-b", "--b1"]);
 });

@@ -28,7 +28,7 @@ export interface Step {
 export type Row = OutlineTurn | Step;
 
 export interface Outline {
-  /** Depth first, so that parallel branches do not interleave as they do by time. */
+  /** In replay order: turn by turn, by time, a parent before its children. */
   steps: Step[];
   /** By event id. A duplicate's id leads to the step that stands for it. */
   stepOf: Map<string, Step>;
@@ -38,6 +38,7 @@ export interface Outline {
 export function buildOutline(events: Event[]): Outline {
   const standing = new Set(events.filter(({ folded_into }) => folded_into === null).map(({ id }) => id));
   const turns = new Map<string, OutlineTurn>();
+  const steps: Step[] = [];
   const stepOf = new Map<string, Step>();
   /** For each event, the step under which its children are shown. */
   const holders = new Map<string | null, Step | null>();
@@ -50,7 +51,8 @@ export function buildOutline(events: Event[]): Outline {
       duplicates.push([event.folded_into, event]);
       holders.set(event.id, stepOf.get(event.folded_into) ?? parent);
     } else {
-      const step = addStep(event, turn, parent);
+      const step = addStep(event, turn, parent, steps.length);
+      steps.push(step);
       stepOf.set(event.id, step);
       holders.set(event.id, step);
     }
@@ -60,7 +62,7 @@ export function buildOutline(events: Event[]): Outline {
     host?.duplicates.push(event);
     if (host) stepOf.set(event.id, host);
   }
-  return { steps: numberDepthFirst([...turns.values()].flatMap(({ children }) => children)), stepOf };
+  return { steps, stepOf };
 }
 
 function extendTurn(turns: Map<string, OutlineTurn>, { trace_id: id, start_time, duration_ms }: Event): OutlineTurn {
@@ -72,24 +74,12 @@ function extendTurn(turns: Map<string, OutlineTurn>, { trace_id: id, start_time,
   return turn;
 }
 
-function addStep(event: Event, turn: OutlineTurn, parent: Step | null): Step {
+function addStep(event: Event, turn: OutlineTurn, parent: Step | null, index: number): Step {
   const siblings = (parent ?? turn).children;
-  const place = { depth: parent ? parent.depth + 1 : 0, position: siblings.length + 1, index: 0 };
+  const place = { depth: parent ? parent.depth + 1 : 0, position: siblings.length + 1, index };
   const step: Step = { type: "step", id: event.id, event, duplicates: [], turn, parent, children: [], ...place };
   siblings.push(step);
   return step;
-}
-
-/** Without recursion, since a chain of steps can be deeper than the call stack. */
-function numberDepthFirst(roots: Step[]): Step[] {
-  const steps: Step[] = [];
-  const pending = roots.toReversed();
-  for (let step = pending.pop(); step; step = pending.pop()) {
-    step.index = steps.length;
-    steps.push(step);
-    for (const child of step.children.toReversed()) pending.push(child);
-  }
-  return steps;
 }
 
 export function ancestorsOf(step: Step | undefined): Step[] {
@@ -98,15 +88,16 @@ export function ancestorsOf(step: Step | undefined): Step[] {
   return ancestors;
 }
 
-/** Each turn's heading, then those of its steps that are not within a collapsed one. */
+/**
+ * Each turn's heading, then those of its steps that are not within a collapsed row. Depth first, so that parallel
+ * branches do not interleave, and without recursion, since a chain of steps can be deeper than the call stack.
+ */
 export function visibleRows(steps: Step[], collapsed: ReadonlySet<string>): Row[] {
   const rows: Row[] = [];
-  let hiddenBelow = Infinity;
-  for (const step of steps) {
-    if (step.depth > hiddenBelow) continue;
-    if (step === step.turn.children[0]) rows.push(step.turn);
-    rows.push(step);
-    hiddenBelow = collapsed.has(step.id) ? step.depth : Infinity;
+  const pending: Row[] = [...new Set(steps.map(({ turn }) => turn))].reverse();
+  for (let row = pending.pop(); row; row = pending.pop()) {
+    rows.push(row);
+    if (!collapsed.has(row.id)) for (const child of row.children.toReversed()) pending.push(child);
   }
   return rows;
 }

@@ -5,7 +5,7 @@ import { VIEWS, type View } from "../step/views";
 export function useReplayAddress() {
   const [search, setSearch] = useSearchParams();
   const { state } = useLocation();
-  const view = search.get("view") ?? "";
+  const tab = search.get("tab") ?? "";
 
   function withParameter(name: string, value: string): URLSearchParams {
     const changed = new URLSearchParams(search);
@@ -17,9 +17,11 @@ export function useReplayAddress() {
   const options = { replace: true, state };
   return {
     eventId: search.get("step"),
-    view: Object.hasOwn(VIEWS, view) ? (view as View) : "overview",
+    view: search.get("view") ?? "timeline",
+    tab: Object.hasOwn(VIEWS, tab) ? (tab as View) : "overview",
     select: (eventId: string) => setSearch(withParameter("step", eventId), options),
-    setView: (name: View) => setSearch(withParameter("view", name), options),
+    setView: (name: string) => setSearch(withParameter("view", name), options),
+    setTab: (name: View) => setSearch(withParameter("tab", name), options),
     linkTo: (eventId: string) => ({ to: { search: `?${withParameter("step", eventId)}` }, ...options }),
   };
 }

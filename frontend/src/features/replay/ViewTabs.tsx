@@ -1,0 +1,49 @@
+import { type ComponentType, type ReactNode, Suspense } from "react";
+import { may } from "../../api/roles";
+import type { Conversation } from "../../api/types";
+import { CrashBoundary } from "../../ui/CrashBoundary";
+import { Loading } from "../../ui/Placeholder";
+import { Tabs } from "../../ui/Tabs";
+import { useProject } from "../shell/useProject";
+import type { ViewProps } from "../views/ViewProps";
+import { VIEWS } from "../views/views";
+import styles from "./ViewTabs.module.css";
+
+type Entry = (typeof VIEWS)[string] & { Badge?: ComponentType<{ conversation: Conversation }> };
+
+interface Props {
+  view: string;
+  onView: (view: string) => void;
+  shared: ViewProps;
+  timeline: ReactNode;
+}
+
+export function ViewTabs({ view, onView, shared, timeline }: Props) {
+  const { project } = useProject();
+  const offered = new Map<string, Entry>(
+    Object.entries(VIEWS).filter(([, { needsPayloads }]) => !needsPayloads || may("readPayloads", project)),
+  );
+  const labels: Record<string, ReactNode> = { timeline: "Timeline" };
+  for (const [name, { label, Badge }] of offered) {
+    labels[name] = (
+      <>
+        {label} <Suspense>{Badge && <Badge conversation={shared.conversation} />}</Suspense>
+      </>
+    );
+  }
+  const Body = offered.get(view)?.Body;
+  return (
+    <Tabs
+      label="Views of the conversation"
+      tabs={labels as Record<string, string>}
+      selected={Body ? view : "timeline"}
+      onSelect={onView}
+      listClass={styles.tabs}
+      panelClass={styles.body}
+    >
+      <CrashBoundary>
+        <Suspense fallback={<Loading />}>{Body ? <Body {...shared} /> : timeline}</Suspense>
+      </CrashBoundary>
+    </Tabs>
+  );
+}
