@@ -8,6 +8,7 @@ from uuid import UUID
 from playhead_server.conversations import ids
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
 from playhead_server.conversations.lone_calls import settle_lone_calls
+from playhead_server.conversations.memory_index import index_memory_writes
 from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
 from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.texts import Text
@@ -68,6 +69,7 @@ def apply_additions(reader: Reader, plan: Additions) -> None:
     """Call it under the project's lock, with a plan that was made under it or that still holds."""
     _write_rows(plan.added, plan.revised)
     _record_end_users(reader.keyring, plan.added)
+    index_memory_writes(reader, [reading for _, arrival in plan.added for reading in arrival.readings])
     settle_lone_calls(plan.touched)
     # A trace's own key resolves without a row of its own.
     emptied = [key for key in refresh_conversations(reader.project_id, plan.touched) if key != plan.left_by[key].key]

@@ -135,3 +135,21 @@ class LogEntry(models.Model):
     digest = models.BigIntegerField()
     span_id = models.BigIntegerField()
     has_content = models.BooleanField()
+
+
+class MemoryWrite(models.Model):
+    """One memory that an event wrote."""
+
+    id = models.BigAutoField(primary_key=True)
+    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
+    trace = models.ForeignKey(Trace, related_name="+", **_INDEXED)
+    span_id = models.BigIntegerField()
+    start_ns = models.BigIntegerField()
+    key_digest = models.BigIntegerField(null=True)
+    content_digest = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "key_digest", "start_ns"], name="memory_writes_by_key"),
+            models.Index(fields=["project", "content_digest", "start_ns"], name="memory_writes_by_content"),
+        ]

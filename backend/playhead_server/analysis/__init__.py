@@ -1,0 +1,1 @@
+"""Pure: where a prompt came from, how it changed, and what went wrong in a conversation."""

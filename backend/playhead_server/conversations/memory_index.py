@@ -1,0 +1,46 @@
+"""Leads from a memory to the write that made it, in any of a project's conversations, by keyed hashes alone."""
+
+from collections.abc import Sequence
+
+from playhead_server.analysis.memories import Memory, written_memories
+from playhead_server.analysis.skeletons import skeleton
+from playhead_server.conversations import ids
+from playhead_server.conversations.models import Event, MemoryWrite
+from playhead_server.conversations.readings import Reader, Reading
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+from playhead_server.dialects.coerce import as_text
+from playhead_server.dialects.interpret import read_content
+from playhead_server.dialects.types import Kind
+from playhead_server.otlp.spans import RawSpan
+
+
+def digests_of(keyring: Keyring, memory: Memory) -> tuple[int | None, int | None]:
+    """Of its key and of its content."""
+
+    def digest(purpose: str, value: bytes) -> int | None:
+        return ids.span_number(keyring.digest(purpose, value)[:8]) if value else None
+
+    content = skeleton(as_text(memory.content) or "")
+    return digest("memory key", (memory.key or "").encode()), digest("memory content", content)
+
+
+def index_memory_writes(reader: Reader, readings: Sequence[Reading]) -> None:
+    """Call it once the readings' events know their traces."""
+    bulk.insert(
+        [
+            bulk.make(
+                MemoryWrite,
+                project_id=reader.project_id,
+                trace_id=event.trace_id,
+                span_id=event.span_id,
+                start_ns=event.start_ns,
+                key_digest=key,
+                content_digest=content,
+            )
+            for raw, event, *_ in readings
+            if isinstance(event, Event) and event.kind == Kind.MEMORY_WRITE and isinstance(raw, RawSpan)
+            for memory in written_memories(read_content(reader.view(raw)).input)
+            for key, content in [digests_of(reader.keyring, memory)]
+        ]
+    )
