@@ -1,0 +1,119 @@
+"""What an event took in and gave out, as digests that leave out whatever differs on every run."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Event = Mapping[str, Any]
+
+_RUN_KEYS = frozenset(
+    {"tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "function_call_id", "response_id", "system_fingerprint"}
+)
+# An order's `id` or `created_at` is a real difference. That of a message, a tool call or a response is not.
+_ENVELOPE_KEYS = _RUN_KEYS | {
+    *("id", "call_id", "run_id", "created", "created_at", "timestamp", "responseId", "provider_response_id"),
+    *("usage", "usage_metadata", "response_metadata", "signature", "encrypted_content"),
+}
+_ENVELOPE_MARKS = ("tool_calls", "tool_call_id", "additional_kwargs", "part_kind", "parts")
+_ENVELOPE_PAIRS = (("role", "content"), ("name", "args"), ("name", "arguments"), ("name", "response"))
+_ENVELOPE_TYPES = (
+    *("tool_call", "tool_call_response", "tool_use", "function", "function_call", "function_call_output"),
+    *("reasoning", "thinking", "chat.completion", "response"),
+)
+# Ids that providers make up, wherever they are: some frameworks record a message as its repr.
+_MADE_UP_ID = re.compile(r"(call_|toolu_|chatcmpl-|resp_|run--?|adk-)(?=[A-Za-z_-]{0,40}\d)[A-Za-z0-9-]{20,}")
+
+_PARAMETER_PREFIXES = ("gen_ai.request.", "llm.request.", "ai.settings.")
+_PARAMETER_BUNDLES = ("llm.invocation_parameters", "langfuse.observation.model.parameters")
+_TOOL_DEFINITIONS = ("gen_ai.tool.definitions", "llm.tools.", "llm.request.functions.", "ai.prompt.tools")
+_PARAMETERS = frozenset(
+    {
+        *("temperature", "top_p", "topP", "top_k", "topK", "seed", "frequency_penalty", "presence_penalty"),
+        *("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "stop", "stop_sequences"),
+        *("reasoning_effort", "reasoning", "thinking", "response_format", "tool_choice", "tools"),
+    }
+)
+
+
+class Digests(NamedTuple):
+    input: bytes
+    newest: bytes | None
+    """Of the last message alone, which stays equal after two histories have parted. None without any input."""
+    output: bytes
+
+
+def digest(value: object) -> bytes:
+    text = _MADE_UP_ID.sub(r"\1", json.dumps(_stable(value), sort_keys=True, default=repr))
+    return joined(text.encode())
+
+
+def joined(*digests: bytes) -> bytes:
+    return hashlib.blake2b(b"".join(digests), digest_size=16).digest()
+
+
+class PayloadReader:
+    """Every model call resends the history, so the digests of the last call's messages are kept for the next."""
+
+    def __init__(self) -> None:
+        self._history: list[tuple[object, bytes]] = []
+
+    def read(self, event: Event) -> Digests:
+        if messages := event.get("input_messages"):
+            known = self._history
+            self._history = [
+                known[index] if index < len(known) and known[index][0] == message else (message, digest(message))
+                for index, message in enumerate(messages)
+            ]
+            given = [one for _, one in self._history]
+        else:
+            given = [] if event.get("input") is None else [digest(event["input"])]
+        result = event.get("output_messages") or event.get("documents") or event.get("output")
+        error = event.get("error") or {}
+        return Digests(
+            input=joined(*given, digest(_parameters(event)) if event["kind"] == "llm.call" else b""),
+            newest=given[-1] if given else None,
+            output=digest([result, error.get("type"), error.get("message")]),
+        )
+
+
+def _stable(value: object) -> object:
+    if isinstance(value, dict):
+        ignored = _ENVELOPE_KEYS if _is_envelope(value) else _RUN_KEYS
+        return {key: _stable(member) for key, member in value.items() if key not in ignored}
+    if isinstance(value, list):
+        return [_stable(member) for member in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _is_envelope(value: dict[str, Any]) -> bool:
+    return (
+        value.get("type", value.get("object")) in _ENVELOPE_TYPES
+        or any(mark in value for mark in _ENVELOPE_MARKS)
+        or any(first in value and second in value for first, second in _ENVELOPE_PAIRS)
+    )
+
+
+def _parameters(event: Event) -> dict[str, Any]:
+    """What was asked of the model beside its messages."""
+    attributes = event.get("attributes") or {}
+    stated: dict[str, Any] = {}
+    for bundle in (event.get("input"), *(_decoded(attributes.get(key)) for key in _PARAMETER_BUNDLES)):
+        if isinstance(bundle, dict):
+            stated |= bundle
+    definitions = {}
+    for key, value in attributes.items():
+        if key.startswith(_TOOL_DEFINITIONS):
+            definitions[key] = _decoded(value)
+        elif key.startswith(_PARAMETER_PREFIXES):
+            stated[key.split(".", 2)[2]] = value
+    return definitions | {name: stated[name] for name in _PARAMETERS if stated.get(name) is not None}
+
+
+def _decoded(value: object) -> object:
+    try:
+        # Settings can nest deeper than a payload that the service decoded; those are compared as text.
+        return _stable(json.loads(value)) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value
