@@ -116,7 +116,7 @@ def test_another_temperature_or_tool_definition_is_another_input():
     assert compare(run({"gen_ai.response.id": "a"}), run({"gen_ai.response.id": "b"})).identical
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(4)))
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4))))
 def test_parallel_steps_may_start_in_any_order(order):
     work = [("weather", "Paris"), ("weather", "Rome"), ("weather", "Oslo"), ("news", "Paris")]
 

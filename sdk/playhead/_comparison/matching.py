@@ -72,7 +72,7 @@ def _is_parallel(a: list[Node], b: list[Node], frame: list[Match], i: int, j: in
     from_b, to_b = (find(frame, j, key=lambda match: match[1]) for find in (bisect_left, bisect_right))
     first, last = min(from_a, from_b), max(to_a, to_b) - 1
     if first > last:
-        return True
+        return False
     is_later_in_b = from_a + to_a < from_b + to_b
     far_a, far_b = (frame[last][0], frame[first][1]) if is_later_in_b else (frame[first][0], frame[last][1])
-    return (far_a != i and a[i].overlaps(a[far_a])) or (far_b != j and b[j].overlaps(b[far_b]))
+    return (far_a != i and a[i].ran_beside(a[far_a])) or (far_b != j and b[j].ran_beside(b[far_b]))

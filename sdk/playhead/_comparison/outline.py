@@ -34,7 +34,10 @@ class Node:
     """All of the above but the times, and everything below it."""
     children: list["Node"] = field(default_factory=list)
 
-    def overlaps(self, other: "Node") -> bool:
+    def ran_beside(self, other: "Node") -> bool:
+        """At the same time, and not as its ancestor or descendant."""
+        if self.step and other.step and self.step.depth != other.step.depth:
+            return False
         return self.start_us == other.start_us or (self.start_us < other.end_us and other.start_us < self.end_us)
 
 
