@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "playhead_server.tenancy",
     "playhead_server.storage",
     "playhead_server.conversations",
+    "playhead_server.conversations.annotations",
     "playhead_server.ingest",
 ]
 MIDDLEWARE = [
@@ -108,6 +109,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "ENUM_NAME_OVERRIDES": {
         "Role": "playhead_server.tenancy.roles.Role",
+        "AnnotationSource": "playhead_server.conversations.annotations.models.Source",
         "MessageRole": ["system", "user", "assistant", "tool"],
     },
 }

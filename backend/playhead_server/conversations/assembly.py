@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from playhead_server.conversations import ids
+from playhead_server.conversations.annotations.following import follow_annotations
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
 from playhead_server.conversations.lone_calls import settle_lone_calls
 from playhead_server.conversations.memory_index import index_memory_writes
@@ -35,6 +36,8 @@ class Additions:
     revised: list[Event] = field(default_factory=list)
     touched: dict[UUID, bytes | None] = field(default_factory=dict)
     left_by: dict[UUID, Trace] = field(default_factory=dict)
+    moved: list[UUID] = field(default_factory=list)
+    """The traces that joined a conversation, new ones too: their scores may have come before them."""
 
     def still_hold(self) -> bool:
         return _versions(_load_traces(self.trace_keys)) == self.versions
@@ -56,9 +59,11 @@ def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
         former_id = trace.conversation_id
         external_id = _adopt_conversation(keyring, trace, arrival)
         touched[trace.conversation_id] = touched.get(trace.conversation_id) or external_id
-        if trace.key in known and former_id != trace.conversation_id:
-            touched.setdefault(former_id, None)
-            plan.left_by[former_id] = trace
+        if former_id != trace.conversation_id:
+            plan.moved.append(trace.key)
+            if trace.key in known:
+                touched.setdefault(former_id, None)
+                plan.left_by[former_id] = trace
         _note_arrival(trace, arrival)
         plan.revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
         plan.added.append((trace, arrival))
@@ -71,9 +76,15 @@ def apply_additions(reader: Reader, plan: Additions) -> None:
     _record_end_users(reader.keyring, plan.added)
     index_memory_writes(reader, [reading for _, arrival in plan.added for reading in arrival.readings])
     settle_lone_calls(plan.touched)
+    emptied = {key: plan.left_by[key] for key in refresh_conversations(reader.project_id, plan.touched)}
     # A trace's own key resolves without a row of its own.
-    emptied = [key for key in refresh_conversations(reader.project_id, plan.touched) if key != plan.left_by[key].key]
-    bulk.upsert([FormerConversation(id=key, trace_id=plan.left_by[key].id) for key in emptied], unique=["id"])
+    former = [FormerConversation(id=key, trace_id=trace.id) for key, trace in emptied.items() if key != trace.key]
+    bulk.upsert(former, unique=["id"])
+    follow_annotations(
+        [score for _, arrival in plan.added for score in arrival.scores],
+        plan.moved,
+        {key: trace.conversation_id for key, trace in emptied.items()},
+    )
 
 
 def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:

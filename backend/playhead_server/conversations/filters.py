@@ -7,12 +7,15 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from playhead_server.conversations import ids
+from playhead_server.conversations.annotations.bodies import name_hash
+from playhead_server.conversations.annotations.models import Annotation, AnnotationKind
 from playhead_server.conversations.models import Conversation, Event, Participation, Trace
 from playhead_server.conversations.readings import label
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
-IDENTITY_FILTERS = ("external_id", "user_id")
+CONTENT_FILTERS = ("external_id", "user_id", "tag", "score")
+SCORE_BOUNDS = {"min_score": "value__gte", "max_score": "value__lte"}
 Position = tuple[int, UUID]
 
 
@@ -27,6 +30,15 @@ def find_conversations(project: Project, filters: Mapping[str, Any], after: Posi
     if "trace_id" in filters:
         key = ids.trace_key(keyring, project.id, bytes.fromhex(filters["trace_id"]))
         found = found.filter(id__in=Trace.objects.filter(key=key).values("conversation_id"))
+    if "tag" in filters:
+        tags = Annotation.objects.filter(name_hash=name_hash(keyring, project.id, AnnotationKind.TAG, filters["tag"]))
+        found = found.filter(id__in=tags.values("conversation_id"))
+    if "score" in filters:
+        scores = Annotation.objects.filter(
+            name_hash=name_hash(keyring, project.id, AnnotationKind.SCORE, filters["score"]),
+            **{lookup: filters[name] for name, lookup in SCORE_BOUNDS.items() if name in filters},
+        )
+        found = found.filter(id__in=scores.values("conversation_id"))
     if conditions := _event_conditions(filters):
         found = found.filter(
             id__in=Event.objects.filter(project=project, **conditions).values("trace__conversation_id")

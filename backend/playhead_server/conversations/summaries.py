@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import F, Min, Window
 from django.db.models.functions import RowNumber
 
+from playhead_server.conversations.annotations.reading import Feedback, feedback_by_conversation, tags_by_conversation
 from playhead_server.conversations.gaps import Gap, gaps_of
 from playhead_server.conversations.models import Conversation, Participation, Trace
 from playhead_server.conversations.texts import Text
@@ -21,6 +22,8 @@ class Summary:
     external_id: str | None
     title: str | None
     user_ids: list[str]
+    tags: list[str]
+    feedback: Feedback | None
 
     @property
     def user_id(self) -> str | None:
@@ -32,12 +35,13 @@ class Summary:
 
 
 def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) -> list[Summary]:
-    """Without a keyring, for those who may see only timings, identities and titles are left out."""
+    """Without a keyring, for those who may see only timings, identities, titles and annotations are left out."""
     gaps = gaps_of(conversations)
     if keyring is None:
-        return [Summary(row, gaps[row.id], None, None, []) for row in conversations]
+        return [Summary(row, gaps[row.id], None, None, [], [], None) for row in conversations]
     keys = [row.id for row in conversations]
     titles, user_ids = _titles(keyring, keys), _user_ids(keyring, keys)
+    tags, feedback = tags_by_conversation(keyring, conversations), feedback_by_conversation(keyring, conversations)
     return [
         Summary(
             row=row,
@@ -45,6 +49,8 @@ def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) ->
             external_id=Text.CONVERSATION_ID.decrypt(keyring, row.id, row.encrypted_external_id),
             title=titles.get(row.id),
             user_ids=user_ids[row.id],
+            tags=tags[row.id],
+            feedback=feedback[row.id],
         )
         for row in conversations
     ]

@@ -69,6 +69,55 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_notes"];
+        put?: never;
+        post: operations["add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/scores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_scores"];
+        put?: never;
+        post: operations["add_score"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_tags"];
+        put?: never;
+        /** @description If the conversation has the tag already, the answer is that one, with 200. */
+        post: operations["add_tag"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/turns": {
         parameters: {
             query?: never;
@@ -79,6 +128,23 @@ export interface paths {
         get: operations["list_turns"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/annotations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes an ingest key, like the spans that these belong to. 409 means that those are not indexed yet. */
+        post: operations["import_annotations"];
         delete?: never;
         options?: never;
         head?: never;
@@ -99,6 +165,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{note_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_note"];
+        options?: never;
+        head?: never;
+        patch: operations["edit_note"];
         trace?: never;
     };
     "/api/v1/projects": {
@@ -234,6 +316,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tags in use, the most used first. */
+        get: operations["list_project_tags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scores/{score_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_score"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session": {
         parameters: {
             query?: never;
@@ -245,6 +360,22 @@ export interface paths {
         put?: never;
         post: operations["log_in"];
         delete: operations["log_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags/{tag_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_tag"];
         options?: never;
         head?: never;
         patch?: never;
@@ -286,6 +417,15 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AnnotationImportRequest: {
+            /** @description Any trace of the conversation. */
+            trace_id: string;
+            notes?: components["schemas"]["ImportedNoteRequest"][];
+            tags?: components["schemas"]["NewTagRequest"][];
+            scores?: components["schemas"]["ImportedScoreRequest"][];
+        };
+        /** @enum {string} */
+        AnnotationSource: "ui" | "api" | "sdk" | "evaluation" | "import";
         ApiToken: {
             readonly id: string;
             name: string;
@@ -344,6 +484,9 @@ export interface components {
             unpriced_calls: number;
             tier: components["schemas"]["TierEnum"];
             gaps: components["schemas"]["Gap"][];
+            tags: string[];
+            /** @description Null for an analyst. */
+            feedback: components["schemas"]["Feedback"] | null;
         };
         ConversationPage: {
             results: components["schemas"]["Conversation"][];
@@ -364,6 +507,19 @@ export interface components {
             status?: components["schemas"]["StatusEnum"];
             /** Format: double */
             min_duration_ms?: number;
+            tag?: string;
+            /** @description The name of a score that the conversation or a step of it has. */
+            score?: string;
+            /**
+             * Format: double
+             * @description The least value of that score, included.
+             */
+            min_score?: number;
+            /**
+             * Format: double
+             * @description Its greatest value, included.
+             */
+            max_score?: number;
             /** Format: date-time */
             from?: string;
         };
@@ -469,10 +625,46 @@ export interface components {
             message: string | null;
             stacktrace: string | null;
         };
+        /** @description How many scores named `feedback` the conversation and its steps have. */
+        Feedback: {
+            /** @description With a value of 0.5 or more. */
+            good: number;
+            bad: number;
+        };
         Gap: {
             code: string;
             event_id: string | null;
             message: string;
+        };
+        /** @description As it was listed. Other fields are ignored. */
+        ImportedNoteRequest: {
+            id: string;
+            origin_id?: string;
+            author?: string | null;
+            source?: string;
+            /** Format: date-time */
+            created_at?: string;
+            text: string;
+            /** @description Without it, it is about the whole conversation. */
+            event_id?: string | null;
+            /** Format: date-time */
+            edited_at?: string | null;
+        };
+        /** @description As it was listed. Other fields are ignored. */
+        ImportedScoreRequest: {
+            id: string;
+            origin_id?: string;
+            author?: string | null;
+            source?: string;
+            /** Format: date-time */
+            created_at?: string;
+            name: string;
+            /** Format: double */
+            value?: number | null;
+            label?: string | null;
+            comment?: string | null;
+            /** @description Without it, it is about the whole conversation. */
+            event_id?: string | null;
         };
         IngestKey: {
             readonly id: string;
@@ -552,6 +744,47 @@ export interface components {
             /** @description Shown this once. */
             readonly key: string;
         };
+        NewNoteRequest: {
+            text: string;
+            /** @description Without it, it is about the whole conversation. */
+            event_id?: string | null;
+        };
+        /** @description It needs a value, a label or a comment. Feedback is the score named `feedback`: 1 is good, 0 is bad. */
+        NewScoreRequest: {
+            name: string;
+            /** Format: double */
+            value?: number | null;
+            label?: string | null;
+            comment?: string | null;
+            /** @description Without it, it is about the whole conversation. */
+            event_id?: string | null;
+        };
+        NewTagRequest: {
+            name: string;
+        };
+        Note: {
+            id: string;
+            /** @description Its step. Null where it is about the whole conversation. */
+            event_id: string | null;
+            author: string | null;
+            /** @description Whether the caller wrote it. */
+            is_own: boolean;
+            source: components["schemas"]["AnnotationSource"];
+            /** Format: date-time */
+            created_at: string;
+            /** @description The same in every copy that an import makes. */
+            origin_id: string;
+            text: string;
+            /** Format: date-time */
+            edited_at: string | null;
+        };
+        NotePage: {
+            results: components["schemas"]["Note"][];
+            next: string | null;
+        };
+        PatchedNoteEditRequest: {
+            text?: string;
+        };
         /** @description These apply to spans that are indexed afterwards. */
         PatchedProjectChangeRequest: {
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
@@ -617,6 +850,15 @@ export interface components {
             results: components["schemas"]["Project"][];
             next: string | null;
         };
+        ProjectTag: {
+            readonly name: string;
+            /** @description How many have it. */
+            conversations: number;
+        };
+        ProjectTagPage: {
+            results: components["schemas"]["ProjectTag"][];
+            next: string | null;
+        };
         QuarantineGroup: {
             reason: string;
             spans: number;
@@ -634,12 +876,40 @@ export interface components {
             /** @description What the sender was last told. */
             message: string;
         };
+        /** @description How many were new. */
+        Restored: {
+            notes: number;
+            tags: number;
+            scores: number;
+        };
         Retried: {
             /** @description Returned to the inbox. */
             spans: number;
         };
         /** @enum {string} */
         Role: "analyst" | "viewer" | "member" | "admin" | "owner";
+        Score: {
+            id: string;
+            /** @description Its step. Null where it is about the whole conversation. */
+            event_id: string | null;
+            author: string | null;
+            /** @description Whether the caller wrote it. */
+            is_own: boolean;
+            source: components["schemas"]["AnnotationSource"];
+            /** Format: date-time */
+            created_at: string;
+            /** @description The same in every copy that an import makes. */
+            origin_id: string;
+            name: string;
+            /** Format: double */
+            value: number | null;
+            label: string | null;
+            comment: string | null;
+        };
+        ScorePage: {
+            results: components["schemas"]["Score"][];
+            next: string | null;
+        };
         Session: {
             /** @description Null when nobody is logged in. */
             email: string | null;
@@ -664,6 +934,14 @@ export interface components {
         };
         /** @enum {string} */
         StatusEnum: "ok" | "error";
+        Tag: {
+            id: string;
+            name: string;
+        };
+        TagPage: {
+            results: components["schemas"]["Tag"][];
+            next: string | null;
+        };
         Tenant: {
             id: string;
             slug: string;
@@ -821,6 +1099,215 @@ export interface operations {
             };
         };
     };
+    list_notes: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotePage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNoteRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_scores: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScorePage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_score: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewScoreRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Score"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tags: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_tag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTagRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tag"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tag"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_turns: {
         parameters: {
             query?: {
@@ -854,6 +1341,38 @@ export interface operations {
             };
         };
     };
+    import_annotations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnnotationImportRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Restored"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     revoke_key: {
         parameters: {
             query?: never;
@@ -871,6 +1390,69 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                note_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                note_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedNoteEditRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
             };
             /** @description A problem. */
             default: {
@@ -986,9 +1568,16 @@ export interface operations {
                 from?: string;
                 kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
                 limit?: number;
+                /** @description Its greatest value, included. */
+                max_score?: number;
                 min_duration_ms?: number;
+                /** @description The least value of that score, included. */
+                min_score?: number;
                 name?: string;
+                /** @description The name of a score that the conversation or a step of it has. */
+                score?: string;
                 status?: "ok" | "error";
+                tag?: string;
                 to?: string;
                 trace_id?: string;
                 user_id?: string;
@@ -1214,6 +1803,68 @@ export interface operations {
             };
         };
     };
+    list_project_tags: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectTagPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_score: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                score_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_session: {
         parameters: {
             query?: never;
@@ -1290,6 +1941,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Session"];
                 };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_tag: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tag_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem. */
             default: {

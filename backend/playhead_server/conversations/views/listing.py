@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.fields import FiniteFloatField, FreeTextField, NanosecondTimeField
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page, page_of
-from playhead_server.conversations.filters import IDENTITY_FILTERS, Position, find_conversations
+from playhead_server.conversations.filters import CONTENT_FILTERS, SCORE_BOUNDS, Position, find_conversations
 from playhead_server.conversations.readings import MAX_DURATION_NS
 from playhead_server.conversations.summaries import summarise
 from playhead_server.conversations.views.serializers import KINDS, STATUSES, ConversationSerializer
@@ -32,6 +32,15 @@ class ConversationQuerySerializer(PageQuerySerializer):
     name = FreeTextField(required=False)
     status = serializers.ChoiceField(STATUSES, required=False)
     min_duration_ms = FiniteFloatField(min_value=0, max_value=MAX_DURATION_NS // 10**6, required=False)
+    tag = FreeTextField(required=False)
+    score = FreeTextField(required=False, help_text="The name of a score that the conversation or a step of it has.")
+    min_score = FiniteFloatField(required=False, help_text="The least value of that score, included.")
+    max_score = FiniteFloatField(required=False, help_text="Its greatest value, included.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "score" not in attrs and attrs.keys() & SCORE_BOUNDS.keys():
+            raise serializers.ValidationError("min_score and max_score need `score`, the name of the score.")
+        return attrs
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {"from": NanosecondTimeField(required=False)}
@@ -70,7 +79,7 @@ class ConversationSearchView(APIView):
 
 
 def _conversations(request: Request, project: Project, standing: Standing, query: dict[str, Any]) -> Response:
-    if any(name in query for name in IDENTITY_FILTERS):
+    if any(name in query for name in CONTENT_FILTERS):
         standing.require(READ_PAYLOADS)
     limit = query["limit"]
     found = list(find_conversations(project, query, _position(query.get("cursor")))[: limit + 1])

@@ -20,6 +20,13 @@ class GapSerializer(s.Serializer[Any]):
     message = s.CharField()
 
 
+class FeedbackSerializer(s.Serializer[Any]):
+    """How many scores named `feedback` the conversation and its steps have."""
+
+    good = s.IntegerField(help_text="With a value of 0.5 or more.")
+    bad = s.IntegerField()
+
+
 class ConversationSerializer(s.Serializer[Any]):
     id = s.CharField(source="row.id")
     project_id = s.CharField(source="row.project_id")
@@ -41,6 +48,8 @@ class ConversationSerializer(s.Serializer[Any]):
     unpriced_calls = s.IntegerField(source="row.unpriced_calls", help_text="Model calls that cost_usd leaves out.")
     tier = s.ChoiceField(["hot", "warm", "cold"])
     gaps = GapSerializer(many=True)
+    tags = s.ListField(child=s.CharField())
+    feedback = FeedbackSerializer(allow_null=True, help_text="Null for an analyst.")
 
 
 class TurnSerializer(s.Serializer[Any]):
