@@ -1,12 +1,18 @@
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
+import type { Conversation } from "../../api/types";
 import type { ViewProps } from "./ViewProps";
 
 interface View {
   label: string;
   Body: ComponentType<ViewProps>;
+  /** Shown on its tab, after the label. */
+  Badge?: ComponentType<{ conversation: Conversation }>;
   /** Hidden from analysts. */
   needsPayloads: boolean;
 }
 
 /** By their names in the address. The timeline comes before these. */
-export const VIEWS: Record<string, View> = {};
+export const VIEWS: Record<string, View> = {
+  waterfall: { label: "Waterfall", Body: lazy(() => import("./waterfall/Waterfall")), needsPayloads: false },
+  graph: { label: "Graph", Body: lazy(() => import("./graph/DecisionGraph")), needsPayloads: false },
+};

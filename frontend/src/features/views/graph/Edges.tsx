@@ -1,0 +1,57 @@
+import { useId } from "react";
+import { formatCount } from "../../../ui/format";
+import type { Step } from "../../replay/outline";
+import type { Tense } from "../tense";
+import styles from "./Graph.module.css";
+import type { GraphEdge } from "./graph";
+import type { Layout } from "./layout";
+
+const TENSES: Tense[] = ["future", "past", "now"];
+
+interface Props {
+  edges: GraphEdge[];
+  layout: Layout;
+  lit: Step | undefined;
+}
+
+export function Edges({ edges, layout, lit }: Props) {
+  const id = useId();
+
+  function tenseOfEdge({ steps, firstIndex }: GraphEdge): Tense {
+    if (lit && steps.has(lit)) return "now";
+    return lit && firstIndex > lit.index ? "future" : "past";
+  }
+
+  return (
+    <svg className={styles.edges} width={layout.width} height={layout.height} aria-hidden>
+      {TENSES.map((tense) => (
+        <marker
+          key={tense}
+          id={id + tense}
+          data-tense={tense}
+          markerUnits="userSpaceOnUse"
+          markerWidth={7}
+          markerHeight={7}
+          refX={6.5}
+          refY={3.5}
+          orient="auto"
+        >
+          <polygon points="0,0 7,3.5 0,7" />
+        </marker>
+      ))}
+      {layout.groups.map(({ left, top, width, height }) => (
+        <rect key={`${left} ${top}`} className={styles.group} x={left} y={top} width={width} height={height} rx={12} />
+      ))}
+      {edges.map((edge, at) => {
+        const route = layout.edges[at];
+        const tense = tenseOfEdge(edge);
+        return (
+          <g key={edge.from.key + edge.to.key} data-tense={tense}>
+            <path d={route?.path} markerEnd={`url(#${id}${tense})`} />
+            {edge.steps.size > 1 && <text {...route?.label}>×{formatCount(edge.steps.size)}</text>}
+          </g>
+        );
+      })}
+    </svg>
+  );
+}

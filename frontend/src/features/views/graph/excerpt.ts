@@ -1,0 +1,34 @@
+import type { Graph, GraphEdge, GraphNode } from "./graph";
+
+/** More can be neither read nor laid out in good time. */
+export const MOST_NODES = 60;
+export const MOST_EDGES = 120;
+/** The nodes that ran most often stay on screen, since the rest hang on them. */
+const BUSIEST = 15;
+const PAGE = MOST_NODES - BUSIEST;
+
+export interface Excerpt {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+/** Which part of a graph that is too large holds a node. */
+export function pageOf({ nodes }: Graph, node: GraphNode | undefined): number {
+  return node && nodes.length > MOST_NODES ? Math.floor(nodes.indexOf(node) / PAGE) : 0;
+}
+
+export function excerptOf(graph: Graph, page: number): Excerpt {
+  let { nodes } = graph;
+  if (nodes.length > MOST_NODES) {
+    const repeated = nodes.filter(({ steps }) => steps.length > 1);
+    const busiest = new Set(repeated.sort((a, b) => b.steps.length - a.steps.length).slice(0, BUSIEST));
+    nodes = nodes.filter((node, at) => busiest.has(node) || Math.floor(at / PAGE) === page);
+  }
+  const shown = new Set(nodes);
+  const between = graph.edges.filter(({ from, to }) => shown.has(from) && shown.has(to));
+  // The edge that first led to a node goes last of all, so that no node is left adrift.
+  const weight = ({ to, firstIndex, steps }: GraphEdge) =>
+    firstIndex === to.steps[0]?.index ? Number.MAX_SAFE_INTEGER : steps.size;
+  const kept = new Set(between.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_EDGES));
+  return { nodes, edges: between.filter((edge) => kept.has(edge)) };
+}

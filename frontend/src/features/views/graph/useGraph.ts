@@ -1,0 +1,23 @@
+import { useDeferredValue, useMemo } from "react";
+import type { ViewProps } from "../ViewProps";
+import { excerptOf, pageOf } from "./excerpt";
+import { buildGraph, nearestShown } from "./graph";
+import { layOut, shapeOf } from "./layout";
+import { findOperations } from "./operations";
+
+/** Each stage is kept until what it depends on changes, so that moving the playhead mostly computes nothing. */
+export function useGraph({ outline: { steps }, current, hiddenKinds }: ViewProps, isTurnOnly: boolean) {
+  const operations = useMemo(() => findOperations(steps), [steps]);
+  const turnId = useDeferredValue(isTurnOnly ? current?.turn.id : undefined);
+  const graph = useMemo(
+    () => buildGraph(turnId ? steps.filter(({ turn }) => turn.id === turnId) : steps, operations, hiddenKinds),
+    [steps, turnId, operations, hiddenKinds],
+  );
+  const lit = current && nearestShown(current, steps, graph);
+  const litNode = lit && graph.nodeOf.get(lit);
+  const page = useDeferredValue(pageOf(graph, litNode));
+  const excerpt = useMemo(() => excerptOf(graph, page), [graph, page]);
+  const shape = useMemo(() => JSON.stringify(shapeOf(excerpt)), [excerpt]);
+  const layout = useMemo(() => layOut(JSON.parse(shape)), [shape]);
+  return { graph, excerpt, layout, lit, litNode };
+}
