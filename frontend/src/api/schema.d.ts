@@ -20,6 +20,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/compare/{other_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description This conversation is A, and the other is B. They may be in different projects of one tenant. */
+        get: operations["compare_conversations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/events": {
         parameters: {
             query?: never;
@@ -451,6 +468,59 @@ export interface components {
             bytes: number;
             /** Format: date-time */
             oldest_at: string | null;
+        };
+        ComparedMeasure: {
+            /** Format: double */
+            a: number | null;
+            /** Format: double */
+            b: number | null;
+            /**
+             * Format: double
+             * @description B less A. Null if either is unknown.
+             */
+            difference: number | null;
+        };
+        ComparedPair: {
+            /** @description `same`, `changed`, `only_a` or `only_b`. */
+            change: string;
+            /** @description Which of `input`, `output`, `status` and `model` differ. */
+            differences: string[];
+            a: components["schemas"]["ComparedStep"] | null;
+            b: components["schemas"]["ComparedStep"] | null;
+        };
+        ComparedStep: {
+            id: string;
+            /** @description Among its conversation's steps, from 1. */
+            number: number;
+            /** @description From 1. */
+            turn: number;
+            /** @description 0 for a root. */
+            depth: number;
+            kind: components["schemas"]["KindEnum"];
+            /** @description For a tool call, the tool's. */
+            name: string;
+            status: components["schemas"]["StatusEnum"];
+            model: string | null;
+            /** Format: double */
+            duration_ms: number | null;
+        };
+        Comparison: {
+            /** @description Whether every pair is the same. The totals may still differ. */
+            identical: boolean;
+            /** @description An index into `pairs`. */
+            first_divergence: number | null;
+            /** @description How many steps there are of each kind. */
+            kinds: {
+                [key: string]: components["schemas"]["ComparedMeasure"];
+            };
+            duration_ms: components["schemas"]["ComparedMeasure"];
+            input_tokens: components["schemas"]["ComparedMeasure"];
+            cached_tokens: components["schemas"]["ComparedMeasure"];
+            output_tokens: components["schemas"]["ComparedMeasure"];
+            cost_usd: components["schemas"]["ComparedMeasure"];
+            errors: components["schemas"]["ComparedMeasure"];
+            /** @description Every step once, in A's order. */
+            pairs: components["schemas"]["ComparedPair"][];
         };
         Conversation: {
             id: string;
@@ -990,6 +1060,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_conversations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+                other_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
                 };
             };
             /** @description A problem. */

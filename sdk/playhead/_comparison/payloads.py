@@ -103,11 +103,11 @@ def _parameters(event: Event) -> dict[str, Any]:
         if isinstance(bundle, dict):
             stated |= bundle
     definitions = {}
-    for key, value in attributes.items():
+    for key in attributes:
         if key.startswith(_TOOL_DEFINITIONS):
-            definitions[key] = _decoded(value)
+            definitions[key] = _decoded(attributes[key])
         elif key.startswith(_PARAMETER_PREFIXES):
-            stated[key.split(".", 2)[2]] = value
+            stated[key.split(".", 2)[2]] = attributes[key]
     return definitions | {name: stated[name] for name in _PARAMETERS if stated.get(name) is not None}
 
 

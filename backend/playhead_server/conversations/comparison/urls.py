@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playhead_server.conversations.comparison.views import ComparisonView
+
+urlpatterns = [path("conversations/<uuid:conversation_id>/compare/<uuid:other_id>", ComparisonView.as_view())]
