@@ -1,15 +1,24 @@
+import { lazy, type ReactNode, Suspense } from "react";
 import { Navigate, Route, Routes } from "react-router";
 import { ConnectPage } from "./features/connect/ConnectPage";
 import { ConversationsPage } from "./features/conversations/ConversationsPage";
-import { IngestPage } from "./features/ingest/IngestPage";
 import { LoginGate } from "./features/login/LoginGate";
 import { ReplayPage } from "./features/replay/ReplayPage";
 import { ReplayShortcut } from "./features/replay/ReplayShortcut";
-import { SettingsPage } from "./features/settings/SettingsPage";
 import { HomePage } from "./features/shell/HomePage";
 import { NotFoundPage } from "./features/shell/NotFoundPage";
 import { ProjectLayout } from "./features/shell/ProjectLayout";
 import { Shell } from "./features/shell/Shell";
+import { Loading } from "./ui/Placeholder";
+
+// The first download has the replay and the list, where links lead. An empty list shows the Connect page.
+const ComparePage = lazy(async () => ({ default: (await import("./features/compare/ComparePage")).ComparePage }));
+const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
+const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
+
+function whenLoaded(page: ReactNode) {
+  return <Suspense fallback={<Loading />}>{page}</Suspense>;
+}
 
 export function App() {
   return (
@@ -23,9 +32,10 @@ export function App() {
             <Route index element={<Navigate to="conversations" replace />} />
             <Route path="conversations" element={<ConversationsPage />} />
             <Route path="conversations/:conversationId" element={<ReplayPage />} />
+            <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
             <Route path="connect" element={<ConnectPage />} />
-            <Route path="ingest" element={<IngestPage />} />
-            <Route path="settings" element={<SettingsPage />} />
+            <Route path="ingest" element={whenLoaded(<IngestPage />)} />
+            <Route path="settings" element={whenLoaded(<SettingsPage />)} />
           </Route>
           <Route path="*" element={<NotFoundPage />} />
         </Route>

@@ -1,0 +1,51 @@
+import { ArrowLeft, ArrowLeftRight } from "lucide-react";
+import { Link, useSearchParams } from "react-router";
+import type { Conversation } from "../../api/types";
+import { paths } from "../../paths";
+import { Ago } from "../../ui/Ago";
+import { plural } from "../../ui/format";
+import { titleOf } from "../conversations/titleOf";
+import { comparisonPath } from "./address";
+import styles from "./ComparePage.module.css";
+import { SideMark } from "./SideMark";
+
+export function CompareHeader({ a, b }: { a: Conversation; b: Conversation }) {
+  const [query] = useSearchParams();
+  return (
+    <header className={styles.header}>
+      <Link className="button square" to={paths.replay(a.project_id, a.id)} aria-label="Back to the replay">
+        <ArrowLeft />
+      </Link>
+      <h1>Compare</h1>
+      <Named side="A" conversation={a} />
+      <Named side="B" conversation={b} />
+      <Link className="button" to={comparisonPath(b, a, query.get("pair"))} replace>
+        <ArrowLeftRight /> Swap
+      </Link>
+      <Link className="button" to={comparisonPath(a)}>
+        Choose another
+      </Link>
+    </header>
+  );
+}
+
+function Named({ side, conversation }: { side: "A" | "B"; conversation: Conversation }) {
+  const { id, project_id, external_id, start_time, gaps } = conversation;
+  return (
+    <div className={styles.named}>
+      <SideMark side={side} />
+      <Link className="one-line" to={paths.replay(project_id, id)} dir="auto">
+        {titleOf(conversation)}
+      </Link>
+      <p>
+        {external_id && <bdi className="one-line">{external_id}</bdi>}
+        <Ago time={start_time} />
+        {gaps.length > 0 && (
+          <span className="badge" data-tone="warning" title="What was not recorded cannot be compared.">
+            {plural(gaps.length, "gap")}
+          </span>
+        )}
+      </p>
+    </div>
+  );
+}
