@@ -8,8 +8,11 @@ import { formatAgo, formatCompact, formatCount, formatDuration, formatExactTime,
 import { ErrorsBadge, GapsBadge } from "../../ui/ProblemBadges";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { useNow } from "../../ui/useNow";
+import { FeedbackBadges } from "../annotations/Feedback";
 import styles from "./ConversationTable.module.css";
 import { titleOf } from "./titleOf";
+
+const TAGS_SHOWN = 2;
 
 export function ConversationTable({ project, conversations }: { project: Project; conversations: Conversation[] }) {
   const now = useNow();
@@ -82,6 +85,8 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now 
           <Link {...link} className={isUntitled ? "one-line faint" : "one-line"} dir="auto">
             {titleOf(conversation)}
           </Link>
+          <TagBadges tags={conversation.tags} />
+          {conversation.feedback && <FeedbackBadges counts={conversation.feedback} />}
           <ErrorsBadge count={conversation.error_count} />
           <GapsBadge count={conversation.gaps.length} />
         </div>
@@ -115,3 +120,16 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now 
     </tr>
   );
 });
+
+function TagBadges({ tags }: { tags: string[] }) {
+  return (
+    <>
+      {tags.slice(0, TAGS_SHOWN).map((tag) => (
+        <span key={tag} className={`badge ${styles.tag}`}>
+          <bdi className="one-line">{tag}</bdi>
+        </span>
+      ))}
+      {tags.length > TAGS_SHOWN && <span className="badge">+{tags.length - TAGS_SHOWN}</span>}
+    </>
+  );
+}

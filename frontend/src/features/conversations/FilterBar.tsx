@@ -5,6 +5,7 @@ import { formatDuration } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { KINDS, lookOf } from "../../ui/kinds";
 import { MenuChoice } from "../../ui/MenuChoice";
+import { ScoreFilter, TagFilter } from "./AnnotationFilters";
 import styles from "./FilterBar.module.css";
 import { FilterChip } from "./FilterChip";
 import type { FilterName, Filters } from "./filters";
@@ -36,6 +37,8 @@ export function FilterBar({ project, filters, onChange }: Props) {
             hint="The whole id, as your agent sent it."
             {...bind("external_id")}
           />
+          <TagFilter filters={filters} onChange={change} />
+          <ScoreFilter filters={filters} onChange={change} />
         </>
       )}
       <TextFilter

@@ -26,3 +26,9 @@ test("a relative range counts back from now, and replaces fixed times", () => {
 test("a minimum duration is sent as a number, zero included", () => {
   expect(searchBody({ min_duration_ms: "0", status: "error" }, 0)).toEqual({ min_duration_ms: 0, status: "error" });
 });
+
+test("tags and the names of scores go in the fragment, and a score's bounds are sent as numbers", () => {
+  const filters = { tag: "fraud", score: "tone", max_score: "0" };
+  expect(filtersAddress(filters)).toEqual({ search: "", hash: "#tag=fraud&score=tone&max_score=0" });
+  expect(searchBody(filters, 0)).toEqual({ ...filters, max_score: 0 });
+});

@@ -12,7 +12,7 @@ export const RANGES = [
 
 const IN_QUERY = ["range", "from", "to", "kind", "name", "status", "min_duration_ms", "trace_id"] as const;
 /** A browser never sends the fragment, so these reach no proxy's log. */
-const IN_FRAGMENT = ["user_id", "external_id"] as const;
+const IN_FRAGMENT = ["user_id", "external_id", "tag", "score", "min_score", "max_score"] as const;
 
 export type FilterName = (typeof IN_QUERY)[number] | (typeof IN_FRAGMENT)[number];
 /** As written in the address. The server checks the values, and says what is wrong with one. */
@@ -46,13 +46,23 @@ export function rangeOf(filters: Filters) {
 }
 
 export function searchBody(filters: Filters, now: number): ConversationQuery {
-  const { range: _, kind, status, min_duration_ms, ...asWritten } = filters;
+  const { range: _, kind, status, min_duration_ms, min_score, max_score, ...asWritten } = filters;
   const range = rangeOf(filters);
   return {
     ...asWritten,
     ...(range && { from: new Date(now - range.ms).toISOString(), to: undefined }),
     kind: kind as Kind | undefined,
     status: status === "error" ? status : undefined,
-    min_duration_ms: min_duration_ms === undefined ? undefined : Number(min_duration_ms),
+    min_duration_ms: numberIn(min_duration_ms),
+    min_score: numberIn(min_score),
+    max_score: numberIn(max_score),
   };
+}
+
+function numberIn(text: string | undefined): number | undefined {
+  return text === undefined ? undefined : Number(text);
+}
+
+export function describeScoreFilter({ score, min_score, max_score }: Filters): string | undefined {
+  return score && [score, min_score && `≥ ${min_score}`, max_score && `≤ ${max_score}`].filter(Boolean).join(" ");
 }

@@ -7,3 +7,12 @@ export function countNews(shown: Row[], latest: Row[]): number {
   const stepsShown = new Map(shown.map(({ id, event_count }) => [id, event_count]));
   return latest.filter(({ id, event_count }) => stepsShown.get(id) !== event_count).length;
 }
+
+/** The rows on screen with the tags and feedback that they have now. That moves no row, so it need not wait. */
+export function withLatestAnnotations(shown: Conversation[], latest: Conversation[]): Conversation[] {
+  const fresh = new Map(latest.map((row) => [row.id, row]));
+  return shown.map((row) => {
+    const { tags, feedback } = fresh.get(row.id) ?? row;
+    return tags === row.tags && feedback === row.feedback ? row : { ...row, tags, feedback };
+  });
+}

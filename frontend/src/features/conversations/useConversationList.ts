@@ -2,7 +2,7 @@ import { useInfiniteQuery, useQuery, useQueryClient } from "@tanstack/react-quer
 import { useEffect, useMemo } from "react";
 import { itemsOf } from "../../api/paging";
 import type { Filters } from "./filters";
-import { countNews } from "./news";
+import { countNews, withLatestAnnotations } from "./news";
 import { latestConversationsQuery, shownConversationsQuery } from "./queries";
 
 /** A list that follows new conversations, except while it is `held`: then they are only counted. */
@@ -13,7 +13,10 @@ export function useConversationList(projectId: string, filters: Filters, held: b
   const firstPage = shown.data?.pages[0];
   const { data: latest } = useQuery({ ...latestConversationsQuery(projectId, filters), enabled: Boolean(firstPage) });
 
-  const conversations = useMemo(() => shown.data && itemsOf(shown.data.pages), [shown.data]);
+  const conversations = useMemo(
+    () => shown.data && withLatestAnnotations(itemsOf(shown.data.pages), latest?.results ?? []),
+    [shown.data, latest],
+  );
   const news = conversations && latest ? countNews(conversations, latest.results) : 0;
   // With no news, a shorter page means that some have left the time range, or were merged or erased.
   const outdated = news > 0 || (latest && firstPage && latest.results.length !== firstPage.results.length);
