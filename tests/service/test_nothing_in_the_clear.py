@@ -9,12 +9,16 @@ import socket
 import pytest
 
 from playhead_server.otlp.zstd import zstd
+from tests.support.annotations import add, event_id, listed, result_event
 from tests.support.spans import agent, chat, export_request, log, span, tool
 from tests.support.stack import PASSWORD
 
 PRIVATE = {
     name: f"zq{name}{hashlib.sha256(name.encode()).hexdigest()[:12]}"
-    for name in ("conversation", "user", "question", "prompt", "answer", "argument", "error", "attribute", "resource")
+    for name in (
+        *("conversation", "user", "question", "prompt", "answer", "argument", "error", "attribute", "resource"),
+        *("note", "edit", "tag", "score", "label", "comment", "evaluation", "explanation", "author"),
+    )
 }
 
 
@@ -25,9 +29,24 @@ def private_turn(trace):
             chat(2, prompt=PRIVATE["prompt"], answer=PRIVATE["answer"], trace=trace, parent=1),
             tool(3, arguments=PRIVATE["argument"], error=PRIVATE["error"], trace=trace, parent=1),
             span(4, attributes={PRIVATE["attribute"]: 1}, trace=trace, parent=1),
+            span(
+                5, events=[result_event(PRIVATE["evaluation"], 1, None, PRIVATE["explanation"])], trace=trace, parent=1
+            ),
         ],
         resource={"host.name": PRIVATE["resource"]},
     )
+
+
+def annotate(project, conversation):
+    """Returns what was written, as it is read back."""
+    note = add(project, conversation, "notes", text=PRIVATE["note"], event_id=event_id(2))
+    assert project.call("PATCH", f"/notes/{note['id']}", {"text": PRIVATE["edit"]}).status == 200
+    add(project, conversation, "tags", name=PRIVATE["tag"])
+    add(project, conversation, "scores", name=PRIVATE["score"], label=PRIVATE["label"], comment=PRIVATE["comment"])
+    bundle = {"trace_id": f"{1:032x}", "notes": [{"id": "1", "text": PRIVATE["note"], "author": PRIVATE["author"]}]}
+    assert project.call("POST", "/imports/annotations", bundle, token=project.ingest_key).status == 200
+    assert project.conversations(tag=PRIVATE["tag"], score=PRIVATE["score"])
+    return [listed(project, conversation, kinds) for kinds in ("notes", "tags", "scores")]
 
 
 def leaks(haystack, secrets):
@@ -93,7 +112,8 @@ def test_nothing_private_is_kept_in_the_clear(stack):
 
     # Reading, and the mistakes that tend to be logged.
     [conversation] = project.conversations(user_id=PRIVATE["user"], external_id=PRIVATE["conversation"])
-    assert len(leaks(json.dumps([conversation, project.details(conversation)]).encode(), secrets)) == len(PRIVATE)
+    read = [conversation, project.details(conversation), annotate(project, conversation)]
+    assert len(leaks(json.dumps(read).encode(), secrets)) == len(PRIVATE)
     assert project.call("GET", f"/conversations/{PRIVATE['conversation']}").status == 404
     assert project.export(private_turn(3)[:-7]).status == 400
     assert project.export(json.dumps(PRIVATE)[:-3].encode(), "application/json").status == 400
