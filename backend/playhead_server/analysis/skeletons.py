@@ -23,6 +23,8 @@ _IS_KEPT = re.compile(_KEPT).match
 _DROPPED = bytes(code for code in range(128) if chr(code) not in string.ascii_letters + string.digits)
 _PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
 _MOST_MARKS = 64
+_SHINGLE = 12
+_SHINGLED = 4096
 
 
 def _meaning(escape: re.Match[str]) -> str:
@@ -45,6 +47,12 @@ def _bones(plain: str) -> bytes:
 
 def skeleton(text: str) -> bytes:
     return _bones(unescaped(text))
+
+
+def shingles(bones: bytes) -> set[bytes]:
+    """Overlapping runs from the start of a skeleton. Texts that share most of theirs say nearly the same."""
+    start = bones[:_SHINGLED].lower()
+    return {start[at : at + _SHINGLE] for at in range(max(len(start) - _SHINGLE, 0) + 1)} - {b""}
 
 
 class Positions:

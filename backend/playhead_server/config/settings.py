@@ -110,6 +110,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "Role": "playhead_server.tenancy.roles.Role",
         "AnnotationSource": "playhead_server.conversations.annotations.models.Source",
+        "TextSource": "playhead_server.conversations.inspection.serializers.SOURCES",
         "MessageRole": ["system", "user", "assistant", "tool"],
     },
 }

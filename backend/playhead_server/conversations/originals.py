@@ -6,6 +6,8 @@ from functools import cache
 from playhead_server.conversations import ids
 from playhead_server.conversations.timeline import Step
 from playhead_server.crypto.keyring import Keyring
+from playhead_server.dialects.answers import read_answer
+from playhead_server.dialects.types import Message
 from playhead_server.dialects.view import SpanView
 from playhead_server.otlp.spans import RawLog, RawSpan
 from playhead_server.otlp.values import Origin
@@ -25,3 +27,7 @@ class Originals:
     def view(self, step: Step) -> SpanView:
         span, logs = self.raw(step)
         return SpanView.parse(span.body, self._origin(span.origin), logs)
+
+    def answer(self, step: Step) -> list[Message]:
+        span, logs = self.raw(step)
+        return read_answer(span.body, self._origin(span.origin), logs)

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, Event, Trace
 from playhead_server.conversations.tree import replay_order
 from playhead_server.db import bulk
+from playhead_server.dialects.types import Kind
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Step:
     @property
     def id(self) -> str:
         return ids.event_id(self.trace.otlp_id, self.event.span_id)
+
+    @property
+    def may_open_a_turn(self) -> bool:
+        return self.event.kind == Kind.AGENT_RUN or (self.event.kind == Kind.SPAN and self.parent_span_id is None)
 
     def id_of(self, span_id: int | None) -> str | None:
         return None if span_id is None else ids.event_id(self.trace.otlp_id, span_id)
@@ -42,13 +48,14 @@ def steps_of(conversation: Conversation, start: int = 0, most: int = sys.maxsize
         elif position < start + most:
             traces.append(trace)
             position += trace.event_count
+    return steps_in(traces)[start : start + most]
+
+
+def steps_in(traces: Sequence[Trace]) -> list[Step]:
     events = defaultdict(list)
     for event in bulk.load(Event.objects.filter(trace_id__in=[trace.id for trace in traces])):
         events[event.trace_id].append(event)
-    steps = [
-        Step(trace, event, parent_id) for trace in traces for event, parent_id, _ in replay_order(events[trace.id])
-    ]
-    return steps[start : start + most]
+    return [Step(trace, event, parent_id) for trace in traces for event, parent_id, _ in replay_order(events[trace.id])]
 
 
 def find_step(conversation: Conversation, trace_key: UUID, span_id: int) -> Step | None:

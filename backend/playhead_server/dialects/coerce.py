@@ -22,6 +22,19 @@ def as_text(value: Any) -> str | None:
     return json.dumps(value, ensure_ascii=False)
 
 
+class _DecodedObject(dict[str, Any]):
+    text: str
+
+
+class _DecodedArray(list[Any]):
+    text: str
+
+
+def as_sent(value: Any) -> str:
+    """The very text that `decoded_structure` was given, where the value came from it."""
+    return value.text if isinstance(value, _DecodedObject | _DecodedArray) else as_text(value) or ""
+
+
 def as_name(value: Any) -> str | None:
     """A name or an id. The integer 8150, the double 8150.0 and the text "8150" are the same one."""
     if isinstance(value, str):
@@ -70,7 +83,11 @@ def decoded(value: Any) -> Any:
 
 def decoded_structure(value: Any) -> Any:
     """Like `decoded`, for places where a bare "12" or "true" is more likely to be plain text."""
-    return decoded(value) if isinstance(value, str) and value.lstrip()[:1] in ("{", "[") else value
+    if not isinstance(value, str) or value.lstrip()[:1] not in ("{", "[") or (parsed := decoded(value)) is value:
+        return value
+    structure = _DecodedObject(parsed) if isinstance(parsed, dict) else _DecodedArray(parsed)
+    structure.text = value
+    return structure
 
 
 def _deeper_than(value: Any, limit: int) -> bool:

@@ -1,4 +1,4 @@
-"""The words that opened a turn, for lists."""
+"""The words that opened a turn."""
 
 from typing import Any
 
@@ -11,9 +11,12 @@ _LIKELY_KEYS = ("question", "message", "user_message", "user_input", "input", "q
 _MAX_DEPTH = 4
 
 
+def words_of(content: Content) -> str | None:
+    return _last_user_text(content.input_messages) if content.input_messages else _request_text(content.input)
+
+
 def title_of(content: Content) -> str | None:
-    text = _last_user_text(content.input_messages) if content.input_messages else _request_text(content.input)
-    title = " ".join((text or "")[: 10 * MAX_TITLE_LENGTH].split())
+    title = " ".join((words_of(content) or "")[: 10 * MAX_TITLE_LENGTH].split())
     if len(title) > MAX_TITLE_LENGTH:
         return title[: MAX_TITLE_LENGTH - 1] + "…"
     return title or None

@@ -20,6 +20,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each turn as the end user saw it. */
+        get: operations["list_chat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/compare/{other_id}": {
         parameters: {
             query?: never;
@@ -69,6 +86,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/events/{event_id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a model call was sent, by source, and how that differs from the call before. */
+        get: operations["get_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/events/{event_id}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/export": {
         parameters: {
             query?: never;
@@ -78,6 +128,39 @@ export interface paths {
         };
         /** @description The spans or the log records exactly as they were sent, as one protobuf request. */
         get: operations["export_conversation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The steps that hold a text, in replay order. For the next page, post the same body to `next`. */
+        post: operations["find_in_conversation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_findings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -469,6 +552,18 @@ export interface components {
             /** Format: date-time */
             oldest_at: string | null;
         };
+        /** @enum {string} */
+        ChangeEnum: "added" | "changed" | "kept";
+        ChatTurn: {
+            trace_id: string;
+            question: components["schemas"]["Words"] | null;
+            answer: components["schemas"]["Words"] | null;
+            failed: boolean;
+        };
+        ChatTurnPage: {
+            results: components["schemas"]["ChatTurn"][];
+            next: string | null;
+        };
         ComparedMeasure: {
             /** Format: double */
             a: number | null;
@@ -521,6 +616,36 @@ export interface components {
             errors: components["schemas"]["ComparedMeasure"];
             /** @description Every step once, in A's order. */
             pairs: components["schemas"]["ComparedPair"][];
+        };
+        Context: {
+            /** @description Empty for an event that is no model call. */
+            sections: components["schemas"]["ContextSection"][];
+            /** @description Sections of the previous call that this one lacks. */
+            removed: components["schemas"]["Section"][];
+            previous_event_id: string | null;
+            shares: components["schemas"]["Share"][];
+            tool_definitions: components["schemas"]["ToolDefinitions"] | null;
+        };
+        ContextSection: {
+            source: components["schemas"]["TextSource"];
+            /** @description Joined, the sections of a part are exactly its text. */
+            text: string;
+            /** @description The event that produced the text, if one is known. */
+            event_id: string | null;
+            /** @description A document's id, a memory's key or a tool's name. */
+            label: string | null;
+            /** @description The index of its message. */
+            message: number;
+            /** @description The index of its part within that message. */
+            part: number;
+            /** @description Of that part. A tool call reads `name(arguments)`, and media are only described. */
+            type: string;
+            role: components["schemas"]["MessageRole"];
+            /** @description An estimate. */
+            tokens: number;
+            /** @description Since the previous call. */
+            change: components["schemas"]["ChangeEnum"];
+            previous_text: string | null;
         };
         Conversation: {
             id: string;
@@ -599,6 +724,11 @@ export interface components {
             /** Format: double */
             score: number | null;
             metadata: unknown;
+        };
+        DocumentUse: {
+            use: components["schemas"]["UseEnum"];
+            /** @description The first model call that was sent the most of it. */
+            event_id: string | null;
         };
         Event: {
             id: string;
@@ -701,10 +831,44 @@ export interface components {
             good: number;
             bad: number;
         };
+        /** @enum {string} */
+        FieldEnum: "name" | "input" | "output" | "error" | "attributes";
+        FindRequest: {
+            /** @description Case and the amount of white space are ignored. */
+            text: string;
+        };
+        Finding: {
+            code: string;
+            title: string;
+            message: string;
+            event_ids: string[];
+            tokens: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+        };
+        Findings: {
+            results: components["schemas"]["Finding"][];
+            next: string | null;
+            steps_read: number;
+            is_complete: boolean;
+        };
         Gap: {
             code: string;
             event_id: string | null;
             message: string;
+        };
+        Hit: {
+            event_id: string;
+            field: components["schemas"]["FieldEnum"];
+            before: string;
+            match: string;
+            after: string;
+            /** @description The text is only in history that the model call before this one had too. */
+            is_repeat: boolean;
+        };
+        HitPage: {
+            results: components["schemas"]["Hit"][];
+            next: string | null;
         };
         /** @description As it was listed. Other fields are ignored. */
         ImportedNoteRequest: {
@@ -769,6 +933,15 @@ export interface components {
         };
         /** @enum {string} */
         KindEnum: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+        Links: {
+            /** @description One for each of a retrieval's documents. */
+            documents: components["schemas"]["DocumentUse"][];
+            memories: components["schemas"]["MemoryLink"][];
+            /** @description What a memory held before this write or delete. */
+            previous_value: unknown;
+            /** @description For a snapshot, or a node of a graph. */
+            state: components["schemas"]["StateChange"] | null;
+        };
         LogRecord: {
             name: string;
             /** Format: date-time */
@@ -781,6 +954,20 @@ export interface components {
         LoginRequest: {
             email: string;
             password: string;
+        };
+        MemoryLink: {
+            key: string | null;
+            content: unknown;
+            /** @description The latest earlier write of this memory. */
+            write: components["schemas"]["MemoryWrite"] | null;
+        };
+        MemoryWrite: {
+            conversation_id: string;
+            event_id: string;
+            /** Format: date-time */
+            time: string;
+            is_same_content: boolean;
+            is_other_end_user: boolean;
         };
         Message: {
             role: components["schemas"]["MessageRole"];
@@ -980,11 +1167,36 @@ export interface components {
             results: components["schemas"]["Score"][];
             next: string | null;
         };
+        Section: {
+            source: components["schemas"]["TextSource"];
+            /** @description Joined, the sections of a part are exactly its text. */
+            text: string;
+            /** @description The event that produced the text, if one is known. */
+            event_id: string | null;
+            /** @description A document's id, a memory's key or a tool's name. */
+            label: string | null;
+            /** @description The index of its message. */
+            message: number;
+            /** @description The index of its part within that message. */
+            part: number;
+            /** @description Of that part. A tool call reads `name(arguments)`, and media are only described. */
+            type: string;
+            role: components["schemas"]["MessageRole"];
+            /** @description An estimate. */
+            tokens: number;
+        };
         Session: {
             /** @description Null when nobody is logged in. */
             email: string | null;
             /** @description Send it as X-CSRFToken with every request but a GET. */
             csrf_token: string;
+        };
+        Share: {
+            source: components["schemas"]["TextSource"];
+            /** @description An estimate. Tool definitions count as system. */
+            tokens: number;
+            /** Format: double */
+            share: number;
         };
         SpanEvent: {
             name: string;
@@ -993,6 +1205,11 @@ export interface components {
             attributes: {
                 [key: string]: unknown;
             };
+        };
+        StateChange: {
+            before: unknown;
+            after: unknown;
+            before_event_id: string | null;
         };
         Stats: {
             events: number;
@@ -1018,7 +1235,16 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
+        TextSource: "system" | "user" | "assistant" | "tool" | "retrieval" | "memory";
+        /** @enum {string} */
         TierEnum: "hot" | "warm" | "cold";
+        ToolDefinitions: {
+            /** @description One to a line. */
+            text: string;
+            tokens: number;
+            change: components["schemas"]["ChangeEnum"];
+            previous_text: string | null;
+        };
         Turn: {
             readonly trace_id: string;
             /** @description The start of the message that opened it. */
@@ -1033,6 +1259,16 @@ export interface components {
         TurnPage: {
             results: components["schemas"]["Turn"][];
             next: string | null;
+        };
+        /** @enum {string} */
+        UseEnum: "whole" | "cut" | "unused" | "unknown";
+        Words: {
+            /** @description As in a message. */
+            parts: {
+                [key: string]: unknown;
+            }[];
+            /** @description The step that holds or produced them. */
+            event_id: string;
         };
     };
     responses: never;
@@ -1060,6 +1296,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_chat: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatTurnPage"];
                 };
             };
             /** @description A problem. */
@@ -1168,6 +1437,68 @@ export interface operations {
             };
         };
     };
+    get_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Context"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Links"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_conversation: {
         parameters: {
             query: {
@@ -1187,6 +1518,73 @@ export interface operations {
                 };
                 content: {
                     "application/x-protobuf": string;
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_in_conversation: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FindRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HitPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_findings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
                 };
             };
             /** @description A problem. */

@@ -1,0 +1,153 @@
+"""What became of retrieved chunks: whether each reached a prompt, and whether two that did say nearly the same."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from playhead_server.analysis.clues import Clue, document_clues
+from playhead_server.analysis.findings.base import Finding, Seen, counted
+from playhead_server.analysis.matching import find_in_each
+from playhead_server.analysis.skeletons import shingles, skeleton
+from playhead_server.dialects.types import Kind
+
+Use = Literal["whole", "cut", "unused", "unknown"]
+
+# A chunk is looked for in this many model calls, in its own turn and the next.
+MOST_CALLS = 50
+LEAST_OVERLAP = 0.6
+_MOST_RECENT = 2000
+_MOST_COMPARED = 60
+_LEAST_SHINGLES = 30
+_MOST_NAMED = 5
+
+
+@dataclass(eq=False)
+class Chunk:
+    clue: Clue
+    rank: int
+    turn: int
+    calls_seen: int = 0
+    may_have_been_missed: bool = False
+    was_filtered_out: bool = False
+    bytes_found: int = 0
+    prompt_id: str | None = None
+
+    @property
+    def use(self) -> Use:
+        if self.bytes_found and self.bytes_found == len(self.clue.skeleton):
+            return "whole"
+        if self.may_have_been_missed or not self.calls_seen:
+            return "unknown"
+        return "cut" if self.bytes_found else "unused"
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.bytes_found < len(self.clue.skeleton) and self.calls_seen < MOST_CALLS
+
+    @property
+    def name(self) -> str:
+        return f"#{self.rank} ({self.clue.label[:80]})" if self.clue.label else f"#{self.rank}"
+
+    @cached_property
+    def shingles(self) -> set[bytes]:
+        return shingles(self.clue.skeleton)
+
+
+class ChunkUse:
+    def __init__(self) -> None:
+        self.retrievals: dict[str, list[Chunk]] = {}
+        self._recent: list[Chunk] = []
+        self._alike: list[Finding] = []
+
+    def see(self, step: Seen) -> None:
+        if step.kind not in (Kind.QUERY_EXECUTE, Kind.LLM_CALL):
+            return
+        self._recent = [chunk for chunk in self._recent[-_MOST_RECENT:] if chunk.turn >= step.turn - 1]
+        if step.kind == Kind.QUERY_EXECUTE:
+            self._see_retrieval(step)
+        elif awaited := [chunk for chunk in self._recent if chunk.is_awaited]:
+            self._see_prompt(step, awaited)
+
+    def _see_retrieval(self, step: Seen) -> None:
+        clues = document_clues(step.id, step.content.documents)
+        found = {clue.skeleton for clue in clues}
+        previous = self.retrievals[self._recent[-1].clue.event_id] if self._recent else []
+        if found and not any(one.calls_seen for one in previous) and found <= {one.clue.skeleton for one in previous}:
+            # A reranker, or a wrapper of the same search. Its results are the ones that were meant for the prompt.
+            for chunk in previous:
+                chunk.was_filtered_out = True
+        self.retrievals[step.id] = [Chunk(clue, rank, step.turn) for rank, clue in enumerate(clues, 1)]
+        self._recent += self.retrievals[step.id]
+
+    def _see_prompt(self, step: Seen, awaited: list[Chunk]) -> None:
+        prompt = b"\0".join(skeleton(piece.text) for message in step.prompt for piece in message)
+        lengths = {chunk.clue.skeleton: len(chunk.clue.skeleton) for chunk in awaited if chunk.clue.skeleton in prompt}
+        if any(chunk.clue.skeleton not in lengths for chunk in awaited):
+            # With every recent chunk, so that text which belongs to one is not taken for the start of another.
+            [matches] = find_in_each([prompt], [chunk.clue for chunk in self._recent])
+            lengths = {match.clue.skeleton: match.end - match.start for match in matches} | lengths
+        arrived = []
+        for chunk in awaited:
+            chunk.calls_seen += 1
+            chunk.may_have_been_missed |= not (step.prompt and step.prompt_is_whole)
+            if (length := lengths.get(chunk.clue.skeleton, 0)) > chunk.bytes_found:
+                arrived += [chunk] if chunk.prompt_id is None and not chunk.was_filtered_out else []
+                chunk.bytes_found, chunk.prompt_id = length, step.id
+        if arrived:
+            present = [one for one in self._recent if one.clue.skeleton in prompt and one not in arrived]
+            earlier = [one for one in present if one.prompt_id and not one.was_filtered_out]
+            self._alike += _near_duplicates(step.id, prompt, arrived[:_MOST_COMPARED], earlier[-_MOST_COMPARED:])
+
+    def findings(self) -> Iterator[Finding]:
+        yield from self._alike
+        for event_id, retrieved in self.retrievals.items():
+            chunks = [chunk for chunk in retrieved if not chunk.was_filtered_out]
+            if cut := [chunk for chunk in chunks if chunk.use == "cut"]:
+                share = sum(one.bytes_found for one in cut) / sum(len(one.clue.skeleton) for one in cut)
+                yield Finding(
+                    "chunk_cut",
+                    f"{counted(len(cut), 'retrieved chunk')} cut short",
+                    f"Only about {min(share, 0.99):.0%} of {_names(cut)} reached the model.",
+                    list(dict.fromkeys([event_id, *filter(None, (chunk.prompt_id for chunk in cut))])),
+                )
+            if unused := [chunk for chunk in chunks if chunk.use == "unused"]:
+                yield Finding(
+                    "chunk_unused",
+                    f"{len(unused):,} of {counted(len(chunks), 'retrieved chunk')} never used",
+                    f"No prompt that followed had the text of {_names(unused)}.",
+                    [event_id],
+                )
+
+
+def _near_duplicates(prompt_id: str, prompt: bytes, arrived: list[Chunk], earlier: list[Chunk]) -> Iterator[Finding]:
+    pairs = [
+        (overlap, one, other)
+        for at, other in enumerate(arrived)
+        for one in (*earlier, *arrived[:at])
+        if (overlap := _overlap(one, other, prompt)) >= LEAST_OVERLAP
+    ]
+    if pairs:
+        overlap, one, other = max(pairs, key=lambda pair: pair[0])
+        more = f" {counted(len(pairs) - 1, 'more pair')} overlap too." if len(pairs) > 1 else ""
+        advice = "It is paid for twice." if overlap == 1 else "Where they differ, the model has to guess which holds."
+        retrievals = [chunk.clue.event_id for _, *both in pairs for chunk in both]
+        yield Finding(
+            "near_duplicate_chunks",
+            "Near-duplicate chunks in one prompt",
+            f"Chunks {one.name} and {other.name} share {overlap:.0%} of their text. {advice}{more}",
+            [*dict.fromkeys(retrievals), prompt_id],
+        )
+
+
+def _overlap(one: Chunk, other: Chunk, prompt: bytes) -> float:
+    shorter, longer = sorted((one.clue.skeleton, other.clue.skeleton), key=len)
+    # One copy in the prompt is no duplicate, however many results had it.
+    if shorter in longer and prompt.count(shorter) < 2:
+        return 0
+    return len(one.shingles & other.shingles) / max(min(len(one.shingles), len(other.shingles)), _LEAST_SHINGLES)
+
+
+def _names(chunks: Sequence[Chunk]) -> str:
+    rest = f" and {len(chunks) - _MOST_NAMED:,} more" if len(chunks) > _MOST_NAMED else ""
+    return ("chunk " if len(chunks) == 1 else "chunks ") + ", ".join(one.name for one in chunks[:_MOST_NAMED]) + rest

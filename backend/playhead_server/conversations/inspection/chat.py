@@ -1,0 +1,61 @@
+"""Each turn as the end user saw it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from playhead_server.analysis.chat import answer_in, as_it_is, question_in
+from playhead_server.analysis.skeletons import skeleton
+from playhead_server.conversations.inspection.replay import Replay
+from playhead_server.conversations.timeline import Step
+from playhead_server.dialects.types import Content, Kind, Part
+
+_STEPS_TRIED = 5
+
+
+def chat_of(replay: Replay) -> Iterator[dict[str, Any]]:
+    for _, turn in groupby(replay.steps, key=lambda step: step.trace.id):
+        steps = list(turn)
+        openers = [step for step in steps if step.may_open_a_turn and step.event.has_content]
+        calls = [step for step in steps if step.event.kind == Kind.LLM_CALL and step.event.has_content]
+        roots = [step for step in steps if step.event.parent_span_id is None]
+        yield {
+            "trace_id": steps[0].trace.otlp_id.hex(),
+            "question": _question(replay, [*openers[:_STEPS_TRIED], *calls[:1]]),
+            "answer": _answer(replay, openers, calls),
+            "failed": any(step.event.failed for step in roots),
+        }
+
+
+def _question(replay: Replay, candidates: Sequence[Step]) -> dict[str, Any] | None:
+    said = (_words(question_in(replay.content(step)), step) for step in candidates)
+    return next(filter(None, said), None)
+
+
+def _answer(replay: Replay, openers: Sequence[Step], calls: Sequence[Step]) -> dict[str, Any] | None:
+    """What the outermost agent returned, else what the model said last."""
+    enclosing = {step.id for step in openers}
+    outermost = next(
+        (step for step in reversed(openers) if not any(one.id in enclosing for one in replay.ancestors(step))), None
+    )
+    returned = replay.content(outermost) if outermost else Content()
+    latest = [
+        (answer_in(Content(output_messages=replay.originals.answer(step))), step)
+        for step in calls[: -_STEPS_TRIED - 1 : -1]
+    ]
+    if outermost and (parts := answer_in(returned)):
+        # It leads to the model call that wrote it, since that is where to ask why.
+        own = _skeleton(parts)
+        writers = (step for said, step in latest if (bones := _skeleton(said)) and (bones in own or own in bones))
+        return _words(parts, next(writers, outermost) if own else outermost)
+    if outermost and outermost.event.failed:
+        return None
+    return (_words(*latest[0]) if latest else None) or (_words(as_it_is(returned), outermost) if outermost else None)
+
+
+def _words(parts: list[Part], step: Step) -> dict[str, Any] | None:
+    return {"parts": parts, "event_id": step.id} if parts else None
+
+
+def _skeleton(parts: list[Part]) -> bytes:
+    return b"".join(skeleton(part["content"]) for part in parts if part["type"] == "text")

@@ -1,0 +1,103 @@
+"""A conversation's steps with their payloads at hand."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+
+from playhead_server.analysis.findings.base import Seen
+from playhead_server.analysis.pieces import pieces_of
+from playhead_server.conversations.models import Conversation
+from playhead_server.conversations.originals import Originals
+from playhead_server.conversations.timeline import Step, steps_of
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.dialects import details
+from playhead_server.dialects.interpret import read_content, read_failure
+from playhead_server.dialects.types import Content, Kind
+
+_READ_FOR_RULES = (Kind.LLM_CALL, Kind.TOOL_CALL, Kind.QUERY_EXECUTE, Kind.MEMORY_READ, Kind.MEMORY_WRITE)
+_Key = tuple[int, int | None]
+
+
+class Replay:
+    def __init__(self, keyring: Keyring, events: Sequence[Step]) -> None:
+        """`events` are whole turns, in replay order."""
+        self.events = events
+        self.steps = [step for step in events if step.event.folded_into is None]
+        self.originals = Originals(keyring, events)
+        self._by_key: dict[_Key, Step] = {(step.trace.id, step.event.span_id): step for step in events}
+
+    @classmethod
+    def of(cls, conversation: Conversation, keyring: Keyring) -> "Replay":
+        return cls(keyring, steps_of(conversation))
+
+    def before(self, step: Step) -> list[Step]:
+        """The steps before an event, without the one that stands for it."""
+        own = self._by_key.get((step.trace.id, step.event.span_id))
+        host = self._by_key.get((step.trace.id, step.event.folded_into))
+        earlier = takewhile(lambda other: other is not own, self.events)
+        return [other for other in earlier if other.event.folded_into is None and other is not host]
+
+    def ancestors(self, step: Step) -> Iterator[Step]:
+        while parent := self._by_key.get((step.trace.id, step.parent_span_id)):
+            yield (step := parent)
+
+    def content(self, step: Step) -> Content:
+        return read_content(self.originals.view(step))
+
+    def lane(self, step: Step) -> str:
+        return self._lanes.get((step.trace.id, step.event.span_id), "")
+
+    @cached_property
+    def _lanes(self) -> dict[_Key, str]:
+        lanes: dict[_Key, str] = {}
+        for step in self.events:
+            key = step.trace.id, step.parent_span_id
+            parent = self._by_key.get(key)
+            if parent is not None and parent.event.kind in (Kind.AGENT_RUN, Kind.TOOL_CALL):
+                lane = parent.event.name if parent.event.kind == Kind.AGENT_RUN else parent.id
+            else:
+                lane = lanes.get(key, "")
+            lanes[step.trace.id, step.event.span_id] = lane
+        return lanes
+
+    @cached_property
+    def turn_numbers(self) -> dict[int, int]:
+        return {trace_id: at for at, trace_id in enumerate(dict.fromkeys(step.trace.id for step in self.events))}
+
+    @cached_property
+    def _spent(self) -> dict[_Key, tuple[int | None, int | None]]:
+        """Each step's counted tokens and cost, which a duplicate that is folded into it may have reported."""
+        spent: dict[_Key, tuple[int | None, int | None]] = {}
+        for step in self.events:
+            event = step.event
+            key = step.trace.id, event.span_id if event.folded_into is None else event.folded_into
+            tokens, cost = spent.get(key, (None, None))
+            if event.usage_counts:
+                tokens = (event.input_tokens or 0) + (event.output_tokens or 0)
+            spent[key] = tokens, event.cost if event.cost_counts else cost
+        return spent
+
+    def seen(self, step: Step) -> Seen:
+        event = step.event
+        view = self.originals.view(step) if event.kind in _READ_FOR_RULES else None
+        content = read_content(view) if view else Content()
+        failure = read_failure(view) if view and event.failed else None
+        call = view if event.kind == Kind.LLM_CALL else None
+        tokens, cost = self._spent[step.trace.id, event.span_id]
+        return Seen(
+            id=step.id,
+            turn=self.turn_numbers[step.trace.id],
+            kind=event.kind,
+            name=event.tool_name or event.name,
+            lane=self.lane(step),
+            is_root=event.parent_span_id is None,
+            error=((failure and failure.message) or "") if event.failed else None,
+            tokens=tokens,
+            cost=cost,
+            content=content,
+            prompt=pieces_of(content.input_messages) if call else (),
+            prompt_is_whole=not (
+                event.was_cut or event.was_trimmed or (call and details.history_is_with_the_provider(call, content))
+            ),
+            hit_token_limit=call is not None and details.stopped_at_token_limit(call, content, event.output_tokens),
+        )

@@ -1,0 +1,84 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from playhead_server.api.bodies import read_json_body, read_query
+from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.conversations.access import access_conversation, access_step
+from playhead_server.conversations.inspection import serializers
+from playhead_server.conversations.inspection.chat import chat_of
+from playhead_server.conversations.inspection.context import context_of
+from playhead_server.conversations.inspection.find import Search
+from playhead_server.conversations.inspection.findings import findings_of
+from playhead_server.conversations.inspection.links import links_of
+from playhead_server.conversations.inspection.replay import Replay
+from playhead_server.conversations.models import Conversation
+from playhead_server.conversations.timeline import steps_in, turns_of
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.tenancy.keyrings import keyring_of
+from playhead_server.tenancy.roles import READ_PAYLOADS
+
+
+def _open(request: Request, conversation_id: UUID) -> tuple[Conversation, Keyring]:
+    conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
+    return conversation, keyring_of(conversation.project.tenant_id)
+
+
+class ContextView(APIView):
+    """What a model call was sent, by source, and how that differs from the call before."""
+
+    @extend_schema(operation_id="get_context", responses=serializers.ContextSerializer)
+    def get(self, request: Request, conversation_id: UUID, event_id: str) -> Response:
+        conversation, keyring = _open(request, conversation_id)
+        step = access_step(conversation, event_id)
+        return Response(context_of(Replay.of(conversation, keyring), step))
+
+
+class LinksView(APIView):
+    @extend_schema(operation_id="get_links", responses=serializers.LinksSerializer)
+    def get(self, request: Request, conversation_id: UUID, event_id: str) -> Response:
+        conversation, keyring = _open(request, conversation_id)
+        return Response(links_of(conversation, keyring, access_step(conversation, event_id)))
+
+
+class FindingsView(APIView):
+    @extend_schema(operation_id="list_findings", responses=serializers.FindingsSerializer)
+    def get(self, request: Request, conversation_id: UUID) -> Response:
+        return Response(findings_of(*_open(request, conversation_id)))
+
+
+class ChatView(APIView):
+    """Each turn as the end user saw it."""
+
+    @extend_schema(
+        operation_id="list_chat", parameters=[PageQuerySerializer], responses=page_of(serializers.ChatTurnSerializer)
+    )
+    def get(self, request: Request, conversation_id: UUID) -> Response:
+        conversation, keyring = _open(request, conversation_id)
+        query = read_query(request, PageQuerySerializer)
+        start, limit = offset_of(query), query["limit"]
+        turns = list(turns_of(conversation)[start : start + limit + 1])
+        results = list(chat_of(Replay(keyring, steps_in(turns[:limit]))))
+        return page(request, results, str(start + limit) if len(turns) > limit else None)
+
+
+class FindView(APIView):
+    """The steps that hold a text, in replay order. For the next page, post the same body to `next`."""
+
+    @extend_schema(
+        operation_id="find_in_conversation",
+        parameters=[PageQuerySerializer],
+        request=serializers.FindSerializer,
+        responses=page_of(serializers.HitSerializer),
+    )
+    def post(self, request: Request, conversation_id: UUID) -> Response:
+        conversation, keyring = _open(request, conversation_id)
+        query, text = (
+            read_query(request, PageQuerySerializer),
+            read_json_body(request, serializers.FindSerializer)["text"],
+        )
+        hits, position = Search(Replay.of(conversation, keyring), text).page(offset_of(query), query["limit"])
+        return page(request, hits, None if position is None else str(position))
