@@ -1,9 +1,9 @@
-"""Record what an AI agent saw and did, for replay in Playhead."""
+"""Record what an AI agent saw and did, and replay it."""
 
 import importlib
 import typing
 
-_HOMES = {
+_TO_RECORD = {
     "MemoryReadStep": "_lookups",
     "RetrievalStep": "_lookups",
     "Step": "_step",
@@ -11,9 +11,11 @@ _HOMES = {
     "conversation": "_conversation",
     "force_flush": "_configure",
     "record_decision": "_moments",
+    "record_feedback": "_scores",
     "record_memory_delete": "_moments",
     "record_memory_write": "_moments",
     "record_policy_check": "_moments",
+    "record_score": "_scores",
     "record_snapshot": "_moments",
     "trace_agent": "_decorators",
     "trace_memory_read": "_lookups",
@@ -21,13 +23,30 @@ _HOMES = {
     "trace_span": "_step",
     "trace_tool": "_decorators",
 }
+_TO_REPLAY = {
+    "Comparison": "_comparison",
+    "Event": "_replay.records",
+    "Frame": "_replay.frames",
+    "Recording": "_replay.recording",
+    "ReplayStats": "_replay.stats",
+    "Replayer": "_replay.replayer",
+    **dict.fromkeys(["AccessDenied", "NotFound", "PlayheadError", "Unavailable", "UnreadableFile"], "_errors"),
+}
+_GROUPS = (_TO_RECORD, _TO_REPLAY, {"Client": "_client"})
 
 if typing.TYPE_CHECKING:
+    from playhead._client import Client as Client
+    from playhead._comparison import Comparison as Comparison
     from playhead._configure import configure as configure
     from playhead._configure import force_flush as force_flush
     from playhead._conversation import conversation as conversation
     from playhead._decorators import trace_agent as trace_agent
     from playhead._decorators import trace_tool as trace_tool
+    from playhead._errors import AccessDenied as AccessDenied
+    from playhead._errors import NotFound as NotFound
+    from playhead._errors import PlayheadError as PlayheadError
+    from playhead._errors import Unavailable as Unavailable
+    from playhead._errors import UnreadableFile as UnreadableFile
     from playhead._lookups import MemoryReadStep as MemoryReadStep
     from playhead._lookups import RetrievalStep as RetrievalStep
     from playhead._lookups import trace_memory_read as trace_memory_read
@@ -37,17 +56,25 @@ if typing.TYPE_CHECKING:
     from playhead._moments import record_memory_write as record_memory_write
     from playhead._moments import record_policy_check as record_policy_check
     from playhead._moments import record_snapshot as record_snapshot
+    from playhead._replay.frames import Frame as Frame
+    from playhead._replay.recording import Recording as Recording
+    from playhead._replay.records import Event as Event
+    from playhead._replay.replayer import Replayer as Replayer
+    from playhead._replay.stats import ReplayStats as ReplayStats
+    from playhead._scores import record_feedback as record_feedback
+    from playhead._scores import record_score as record_score
     from playhead._step import Step as Step
     from playhead._step import trace_span as trace_span
 else:
-    __all__ = list(_HOMES)
+    __all__ = sorted(name for group in _GROUPS for name in group)
 
     # Names load on first use. The CLI imports this package too, and OpenTelemetry's API takes 100 ms to import.
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        homes = next((group for group in _GROUPS if name in group), None)
+        if homes is None:
             raise AttributeError(f"module 'playhead' has no attribute {name!r}")
-        # All at once: a process that forks while another thread is importing can hang on that import.
-        for public, home in _HOMES.items():
+        # A group at once: a process that forks while another thread is importing can hang on that import.
+        for public, home in homes.items():
             globals()[public] = getattr(importlib.import_module(f"playhead.{home}"), public)
         return globals()[name]
 

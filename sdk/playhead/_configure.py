@@ -10,8 +10,7 @@ from opentelemetry.trace import TracerProvider
 from playhead import _active, _wire
 from playhead._problems import logger, problems, report_fault
 from playhead._values import to_text
-
-DEFAULT_URL = "http://127.0.0.1:4318"
+from playhead._wire import DEFAULT_URL
 
 _lock = threading.RLock()
 

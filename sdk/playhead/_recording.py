@@ -41,6 +41,7 @@ class Recording:
         "error",
         "name",
         "parent",
+        "score",
         "span",
         "start_time",
         "wanted",
@@ -55,6 +56,7 @@ class Recording:
         self.wanted = anyone_listens()
         self.span: trace.Span | None = None
         self.error: dict[str, str] | None = None
+        self.score: dict[str, str | float] | None = None
         self.attributes: dict[str, object] = {_wire.KIND: kind}
         if operation := _wire.OPERATION_OF_KIND.get(kind):
             self.attributes[_wire.OPERATION] = operation
@@ -161,6 +163,8 @@ class Recording:
     def _end_with_payloads(self, span: trace.Span) -> None:
         """Without `configure`, the application's own exporters are the only way out."""
         span.set_attributes(self.attributes)  # type: ignore[arg-type]
+        if self.score:
+            span.add_event(_wire.SCORE_EVENT, self.score)
         if self.error:
             span.add_event("exception", self.error)
             span.set_status(trace.StatusCode.ERROR, self.error_summary)

@@ -16,6 +16,8 @@ Kind = Literal[
     "span",
 ]
 
+DEFAULT_URL = "http://127.0.0.1:4318"
+
 SCOPE_NAME = "playhead"
 # The version of this wire format, not of the package.
 SCOPE_VERSION = "1"
@@ -41,6 +43,12 @@ TOOL_NAME = "gen_ai.tool.name"
 TOOL_CALL_ID = "gen_ai.tool.call.id"
 TOOL_ARGUMENTS = "gen_ai.tool.call.arguments"
 TOOL_RESULT = "gen_ai.tool.call.result"
+
+SCORE_EVENT = "gen_ai.evaluation.result"
+SCORE_NAME = "gen_ai.evaluation.name"
+SCORE_VALUE = "gen_ai.evaluation.score.value"
+SCORE_LABEL = "gen_ai.evaluation.score.label"
+SCORE_COMMENT = "gen_ai.evaluation.explanation"
 
 PROVIDER = "gen_ai.provider.name"
 REQUEST_MODEL = "gen_ai.request.model"

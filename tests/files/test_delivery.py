@@ -44,7 +44,7 @@ def test_a_service_that_stays_busy_ends_the_import(import_through):
     done, requests = import_through(busy(3600))
 
     assert (done.exit_code, len(requests)) == (1, 1)
-    assert "The backlog is full. Run the command again later." in done.stderr
+    assert "The backlog is full. Try again later." in done.stderr
 
 
 def test_lines_share_requests_up_to_a_number_of_spans(import_through, monkeypatch):

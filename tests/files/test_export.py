@@ -1,5 +1,6 @@
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
@@ -55,8 +56,8 @@ def test_a_failure_says_why_and_leaves_an_earlier_file_alone(export, project, wi
     Path("kept").write_text("earlier")
     to_file = ["--format", "otlp", "--output", "kept"]
     failures = [
-        (export(without_logs, "--output", "kept"), "--format"),
-        (export("no-logs", *to_file), "has no conversation 'no-logs'"),
+        (export(without_logs, "--format", "pdf", "--output", "kept"), "--format"),
+        (export("never-sent", *to_file), "has no conversation 'never-sent'"),
         (export(without_logs, *to_file, token=None), "Set PLAYHEAD_API_TOKEN"),
         (export(without_logs, *to_file, token=project.ingest_key), "refused PLAYHEAD_API_TOKEN"),
         (export(without_logs, *to_file, token=project.token("analyst")), "refused PLAYHEAD_API_TOKEN"),
@@ -71,7 +72,7 @@ def test_a_failure_says_why_and_leaves_an_earlier_file_alone(export, project, wi
 
 def test_the_services_reason_for_refusing_is_passed_on(export):
     with ScriptedModel(Reply(body=b'{"detail": "It is too large."}', status=422)) as service:
-        done = export("any", "--format", "otlp", url=service.url)
+        done = export(str(uuid4()), "--format", "otlp", url=service.url)
 
     assert (done.exit_code, done.stdout) == (1, "")
     assert done.stderr.endswith("refused the export. It is too large.\n")

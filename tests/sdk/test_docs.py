@@ -3,7 +3,8 @@ from pathlib import Path
 
 import playhead
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "sdk.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "sdk.md").read_text(encoding="utf-8")
 
 
 def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, receiver):
@@ -19,5 +20,7 @@ def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, 
     assert receiver.span("sign-up").output == {"note": "Write to [email]", "password": "[hidden]"}
 
 
-def test_the_manual_names_everything_public():
-    assert [name for name in playhead.__all__ if name not in MANUAL] == []
+def test_the_manuals_name_everything_public():
+    both = MANUAL + (DOCS / "replayer.md").read_text(encoding="utf-8")
+
+    assert [name for name in playhead.__all__ if name not in both] == []

@@ -3,16 +3,30 @@ import pytest
 import playhead
 
 PUBLIC = [
+    "AccessDenied",
+    "Client",
+    "Comparison",
+    "Event",
+    "Frame",
     "MemoryReadStep",
+    "NotFound",
+    "PlayheadError",
+    "Recording",
+    "ReplayStats",
+    "Replayer",
     "RetrievalStep",
     "Step",
+    "Unavailable",
+    "UnreadableFile",
     "configure",
     "conversation",
     "force_flush",
     "record_decision",
+    "record_feedback",
     "record_memory_delete",
     "record_memory_write",
     "record_policy_check",
+    "record_score",
     "record_snapshot",
     "trace_agent",
     "trace_memory_read",
@@ -59,3 +73,16 @@ def test_heavy_modules_load_only_when_they_are_needed(run_script):
         "['opentelemetry']",
         "['opentelemetry', 'opentelemetry.sdk', 'requests']",
     ]
+
+
+def test_replaying_needs_no_opentelemetry_and_a_file_no_http_client(run_script):
+    result = run_script("""
+        import sys
+        import playhead
+
+        for name in ("Replayer", "Client"):
+            getattr(playhead, name)
+            print([name for name in ("opentelemetry", "requests", "click", "django") if name in sys.modules])
+    """)
+
+    assert result.stdout.splitlines() == ["[]", "['requests']"]

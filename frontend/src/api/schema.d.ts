@@ -126,7 +126,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The spans or the log records exactly as they were sent, as one protobuf request. */
+        /** @description The conversation as a file. A bundle holds everything; `otlp` and `otlp-logs` hold the originals alone. */
         get: operations["export_conversation"];
         put?: never;
         post?: never;
@@ -1502,7 +1502,7 @@ export interface operations {
     export_conversation: {
         parameters: {
             query: {
-                format: "otlp" | "otlp-logs";
+                format: "json" | "text" | "markdown" | "bundle" | "otlp" | "otlp-logs";
             };
             header?: never;
             path: {
@@ -1517,6 +1517,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": string;
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-xz": string;
                     "application/x-protobuf": string;
                 };
             };

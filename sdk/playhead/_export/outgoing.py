@@ -19,6 +19,7 @@ from playhead._values import encodable, to_json
 _NEVER_MASKED = frozenset(
     {_wire.KIND, _wire.OPERATION, _wire.API, _wire.HTTP_STATUS, _wire.RESEND_COUNT, _wire.TIME_TO_FIRST_CHUNK}
     | {_wire.COST_USD, _wire.INPUT_TOKENS, _wire.OUTPUT_TOKENS, _wire.CACHED_TOKENS, _wire.CACHE_WRITE_TOKENS}
+    | {_wire.SCORE_VALUE}
 )
 
 
@@ -53,7 +54,7 @@ class Copier:
             attributes=self._attributes(span.attributes),
             status=Status(span.status.status_code, self._text("status", description)) if description else span.status,
             events=[
-                Event(self._text("event", event.name), self._counted_attributes(event), event.timestamp)
+                Event(self._event_name(event), self._counted_attributes(event), event.timestamp)
                 for event in span.events
             ],
             links=[Link(link.context, self._counted_attributes(link)) for link in span.links],
@@ -65,6 +66,9 @@ class Copier:
 
     def _text(self, path: str, text: object) -> str:
         return encodable(mask_text(self._mask, path, str(text)) if self._mask else str(text))
+
+    def _event_name(self, event: Event) -> str:
+        return event.name if event.name == _wire.SCORE_EVENT else self._text("event", event.name)
 
     def _attributes(self, attributes: Mapping[str, object] | None) -> dict[str, Any]:
         mask = self._mask

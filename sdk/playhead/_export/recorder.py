@@ -50,6 +50,8 @@ class Recorder:
                 ended.attributes.update(step.attributes)
             else:
                 ended = self._unsampled(step, span.get_span_context())
+            if step.score:
+                ended.events = (*ended.events, Event(_wire.SCORE_EVENT, step.score, ended.end_time))
             if step.error:
                 ended.status = trace.Status(trace.StatusCode.ERROR, step.error_summary)
                 ended.events = (*ended.events, Event("exception", step.error, ended.end_time))

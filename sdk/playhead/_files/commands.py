@@ -5,19 +5,26 @@ from pathlib import Path
 
 import click
 
+from playhead._files.terminal import explained, printing
+
+_BINARY_FORMATS = ("bundle", "otlp", "otlp-logs")
+_FORMAT_OF_SUFFIX = {".json": "json", ".md": "markdown", ".txt": "text", ".pb": "otlp"}
+
 
 @click.command("import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 def import_(files: tuple[str, ...]) -> None:
-    """Send OTLP files to a project.
+    """Send bundles and OTLP files to a project.
 
-    Reads traces and logs as protobuf, JSON or the Collector's JSON Lines, gzipped or not; - is standard input.
-    Sends them to PLAYHEAD_URL with the ingest key in PLAYHEAD_API_KEY. Importing a file again adds nothing.
+    Reads a bundle with its notes, tags and scores; and traces and logs as protobuf, JSON or the Collector's JSON
+    Lines, gzipped or not. - is standard input. Sends them to PLAYHEAD_URL with the ingest key in PLAYHEAD_API_KEY.
+    Importing a file again adds nothing.
     """
     from playhead._files.importer import import_files
 
-    if not import_files(files):
-        sys.exit(1)
+    with explained():
+        if not import_files(files):
+            sys.exit(1)
 
 
 @click.command()
@@ -25,9 +32,9 @@ def import_(files: tuple[str, ...]) -> None:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["otlp", "otlp-logs"]),
-    required=True,
-    help="The spans, or the log records, as they were sent: one OTLP protobuf request.",
+    type=click.Choice(["json", "text", "markdown", *_BINARY_FORMATS]),
+    help="A bundle holds everything, for `playhead import` and `playhead replay`. Defaults to what the file's name "
+    "ends in (.json, .txt, .md, .pb), or else to a bundle; on standard output, to JSON.",
 )
 @click.option(
     "--output",
@@ -36,22 +43,27 @@ def import_(files: tuple[str, ...]) -> None:
     default="-",
     help="Where to write. Defaults to standard output.",
 )
-def export(conversation: str, form: str, output: Path) -> None:
+def export(conversation: str, form: str | None, output: Path) -> None:
     """Save a conversation as a file.
 
-    CONVERSATION is Playhead's id for it. Reads from PLAYHEAD_URL with the API token in PLAYHEAD_API_TOKEN.
+    CONVERSATION is Playhead's id for it, or the one that the agent sent. Reads from PLAYHEAD_URL with the API token in
+    PLAYHEAD_API_TOKEN.
     """
-    from playhead._files.download import download
+    from playhead._client import Client
+    from playhead._render.visible import visible
 
     piped = output == Path("-")
-    if piped and sys.stdout.isatty():
+    form = form or ("json" if piped else _FORMAT_OF_SUFFIX.get(output.suffix.lower(), "bundle"))
+    if piped and sys.stdout.isatty() and form in _BINARY_FORMATS:
         raise click.UsageError(f"The {form} format is binary. Name a file with --output, or redirect the output.")
     # Whole before any of it is written, so that a failure leaves an earlier file as it was.
-    content = download(conversation, form)
+    with explained(), Client() as client:
+        content = client.export(conversation, form)
     if not content:
         click.echo(f"The conversation has no {'log records' if form == 'otlp-logs' else 'spans'}.", err=True)
     if piped:
-        click.echo(content, nl=False)
+        with printing():
+            click.echo(visible(content.decode(errors="replace")) if sys.stdout.isatty() else content, nl=False)
         return
     try:
         output.write_bytes(content)

@@ -8,9 +8,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from playhead._errors import UnreadableFile
 from playhead._files.json import read_json
 from playhead._files.pieces import Fault, Piece, Place
 from playhead._files.protobuf import LENGTH_BYTES, read_frames, read_request
+from playhead._files.restore import Annotations
+from playhead._replay import bundle, document
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 _HEAD_BYTES = 4096
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _MAX_GZIP_LAYERS = 3
-_ARCHIVES = {"zstd": rb"\x28\xb5\x2f\xfd", "zip": rb"PK\x03\x04", "bzip2": rb"BZh\d", "xz": rb"\xfd7zXZ"}
+_ARCHIVES = {"zstd": rb"\x28\xb5\x2f\xfd", "zip": rb"PK\x03\x04", "bzip2": rb"BZh\d"}
 _ARCHIVES["tar"] = rb"(?s).{257}ustar(?:\x00|  \x00)"
 # Any empty frames; a length, which is under 128 MiB; and the tag that begins a request.
 _FRAMES = re.compile(rb"(?s)(?:\0{4})*[\0-\x07].{3}\n")
@@ -26,6 +29,9 @@ _FRAMES = re.compile(rb"(?s)(?:\0{4})*[\0-\x07].{3}\n")
 _REQUEST = re.compile(rb'(?s)\n(?!\s*\{\s*"\w).*\x12')
 _BINARY = re.compile(rb"[\0-\x08]")
 _HAS_JSON = re.compile(rb'\{\s*"\w+"\s*:')
+_JSON_EXPORT = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % re.escape(document.FORMAT).encode())
+
+Found = Piece | Fault | Annotations
 
 
 class _Source(io.RawIOBase):
@@ -61,7 +67,7 @@ class _Source(io.RawIOBase):
         return b""
 
 
-def read_file(read: Callable[[int], bytes]) -> Iterator[Piece | Fault]:
+def read_file(read: Callable[[int], bytes]) -> Iterator[Found]:
     layers = [_Source(read)]
     while layers[-1].head.startswith(_GZIP) and len(layers) <= _MAX_GZIP_LAYERS:
         layers.append(_Source(gzip.GzipFile(fileobj=io.BufferedReader(layers[-1])).read1))
@@ -73,11 +79,15 @@ def read_file(read: Callable[[int], bytes]) -> Iterator[Piece | Fault]:
         yield Fault(Place(), "the file is empty")
 
 
-def _read_plain(head: bytes, stream: "io.BufferedReader[_Source]") -> Iterator[Piece | Fault]:
+def _read_plain(head: bytes, stream: "io.BufferedReader[_Source]") -> Iterator[Found]:
     # A log that was truncated under its writer begins with zeros, which are no sign of a wide encoding.
     encoding = "utf-8" if head.startswith(bytes(4)) else json.detect_encoding(head)
     if archive := next((name for name, magic in _ARCHIVES.items() if re.match(magic, head)), None):
         yield Fault(Place(), f"a {archive} file; unpack it first")
+    elif head.startswith(bundle.MAGIC):
+        yield from _read_bundle(stream)
+    elif _JSON_EXPORT.match(head):
+        yield Fault(Place(), "a JSON export, which has no original spans; export a bundle instead")
     elif head.startswith(_ZSTD, LENGTH_BYTES):
         yield Fault(Place(), "the frames are compressed with zstd; turn off the file exporter's `compression`")
     elif _FRAMES.match(head):
@@ -90,3 +100,15 @@ def _read_plain(head: bytes, stream: "io.BufferedReader[_Source]") -> Iterator[P
         # Surrogate escapes let a bad line be named. They cannot stand for the bytes of the wider encodings.
         errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
         yield from read_json(io.TextIOWrapper(stream, encoding, errors))
+
+
+def _read_bundle(stream: "io.BufferedReader[_Source]") -> Iterator[Found]:
+    try:
+        members = bundle.read_bundle(stream.read, (bundle.SPANS, bundle.LOGS, bundle.ANNOTATIONS))
+        annotations = Annotations.of(bundle.read_annotations(members[bundle.ANNOTATIONS]))
+    except UnreadableFile as error:
+        yield Fault(Place(), str(error))
+        return
+    for name in (bundle.SPANS, bundle.LOGS):
+        yield from read_request(io.BytesIO(members.pop(name)), Place())
+    yield annotations

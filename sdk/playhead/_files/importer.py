@@ -1,6 +1,7 @@
 """Import files one after another, and tell the user how each went."""
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -9,16 +10,18 @@ import click
 
 from playhead._files.formats import read_file
 from playhead._files.pieces import LOGS, METRICS, TRACES, Fault, Place
+from playhead._files.restore import Annotations, restore
 from playhead._files.service import Service
 from playhead._files.terminal import progress, tell
-from playhead._files.upload import Upload, counted
+from playhead._files.upload import Upload
+from playhead._render.labels import counted
 
 _STANDARD_INPUT = "-"
 
 
 def import_files(names: Sequence[str]) -> bool:
     """Whether everything was imported. A fault in one file stops no other; trouble with the service stops all."""
-    with closing(Service("PLAYHEAD_API_KEY", "a project's ingest key")) as service:
+    with closing(Service("PLAYHEAD_API_KEY", "a project's ingest key", tell=tell)) as service:
         outcomes = [_import_file(name, service) for name in names]
     return all(outcomes)
 
@@ -56,10 +59,18 @@ def _import_file(name: str, service: Service) -> bool:
             faults.add(Fault(Place(), str(reason)))
             return False
         upload, metrics = Upload(service, faults.add), 0
+        restored: Counter[str] = Counter()
         with opened as file, progress(file, label) as read:
             for found in read_file(read):
                 if isinstance(found, Fault):
                     faults.add(found)
+                elif isinstance(found, Annotations):
+                    upload.finish()
+                    # Notes would wait in vain for a step that was left out.
+                    if not faults.any:
+                        restored = restore(found, service, faults.add)
+                    elif found.items:
+                        faults.add(Fault(Place(), "its notes, tags and scores were left out, because spans were"))
                 elif found.signal is METRICS:
                     metrics += len(found.records)
                 else:
@@ -68,7 +79,13 @@ def _import_file(name: str, service: Service) -> bool:
         if not upload.accepted and not faults.any:
             faults.add(Fault(Place(), "has no spans or log records"))
     if metrics:
-        tell(f"{label}: skipped {counted(metrics, METRICS)}. Playhead keeps traces and logs.")
-    if imported := [counted(upload.accepted[signal], signal) for signal in (TRACES, LOGS) if upload.accepted[signal]]:
-        click.echo(f"{label}: imported {' and '.join(imported)}.")
+        tell(f"{label}: skipped {counted(metrics, METRICS.noun)}. Playhead keeps traces and logs.")
+    counts = {signal.noun: upload.accepted[signal] for signal in (TRACES, LOGS)}
+    _announce(label, counts | {name.removesuffix("s"): count for name, count in restored.items()})
     return not faults.any
+
+
+def _announce(label: str, counts: dict[str, int]) -> None:
+    if imported := [counted(count, noun) for noun, count in counts.items() if count]:
+        listed = " and ".join(filter(None, [", ".join(imported[:-1]), imported[-1]]))
+        click.echo(f"{label}: imported {listed}.")

@@ -1,36 +1,44 @@
-"""Requests to the Playhead that the environment names, retried while it is busy."""
+"""Requests to Playhead, retried while it is busy."""
 
 import contextlib
 import ipaddress
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from urllib.parse import urlsplit
 
-import click
 import requests
 
-from playhead._configure import DEFAULT_URL
+from playhead._errors import AccessDenied, PlayheadError, Unavailable
 from playhead._files.answers import explanation
-from playhead._files.terminal import tell
+from playhead._wire import DEFAULT_URL
 
-_TIMEOUTS = (10.0, 120.0)  # to connect, and between the bytes of an answer
+_TIMEOUTS = (10.0, 300.0)  # to connect, and between the bytes of an answer
 _BUSY = (429, 502, 503, 504)
-_PATIENCE_SECONDS = 300.0
 _LONGEST_PAUSE_SECONDS = 30.0
 
 
 class Service:
-    def __init__(self, variable: str, needs: str) -> None:
-        """`variable` holds the credential, which `needs` describes."""
-        self._url, host = _url()
+    def __init__(
+        self,
+        variable: str,
+        needs: str,
+        url: str | None = None,
+        secret: str | None = None,
+        patience: float = 300.0,
+        tell: Callable[[str], None] | None = None,
+    ) -> None:
+        """`variable` holds the credential, which `needs` describes, unless it is given. `tell` hears of a long wait."""
+        self._url, host = _url(url)
         self.address = urlsplit(self._url).netloc.rpartition("@")[2]
-        self._variable = variable
-        self._secret = os.environ.get(variable, "").strip()
+        self._credential = variable if secret is None else "the credential"
+        self._secret = (os.environ.get(variable, "") if secret is None else secret).strip()
         if not (self._secret and self._secret.isascii() and self._secret.isprintable()):
-            raise click.ClickException(f"Set {variable} to {needs}. `playhead admin bootstrap` prints one.")
+            asked = f"Set {variable} to" if secret is None else "The credential must be"
+            raise AccessDenied(f"{asked} {needs}. `playhead admin bootstrap` prints one.")
         # HTTP_PROXY cannot reach this machine's own service, and would see the key and the payloads.
         self._proxies = {"no_proxy": host} if _is_loopback(host) else {}
+        self._patience, self._tell = patience, tell
         self._session = requests.Session()
         self._has_answered = False
 
@@ -38,10 +46,17 @@ class Service:
         self._session.close()
 
     def request(
-        self, method: str, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+        *,
+        may_repeat: bool = True,
+        also_busy: int | None = None,
     ) -> requests.Response:
         """The first answer that is not a call to try again. Raises if there is none, or the credential is refused."""
-        deadline, pause, told = time.monotonic() + _PATIENCE_SECONDS, 0.5, False
+        deadline, pause, told = time.monotonic() + self._patience, 0.5, False
         while True:
             try:
                 response = self._attempt(method, path, body, headers)
@@ -49,27 +64,29 @@ class Service:
                 trouble, asked = f"{self.address} cannot be reached ({_cause(error)}).", ""
                 # A server that has answered is probably restarting. One that never has is probably not there.
                 if not self._has_answered:
-                    raise click.ClickException(f"{trouble} Check PLAYHEAD_URL, and that Playhead is running.") from None
+                    raise Unavailable(f"{trouble} Check PLAYHEAD_URL, and that Playhead is running.") from None
             else:
                 self._has_answered = True
-                if response.status_code in (401, 403):
-                    raise click.ClickException(f"{self.address} refused {self._variable}. {explanation(response)}")
-                if response.status_code not in _BUSY:
+                status, asked = response.status_code, response.headers.get("Retry-After", "")
+                if status in (401, 403):
+                    raise AccessDenied(f"{self.address} refused {self._credential}. {explanation(response)}")
+                if status not in _BUSY and not (status == also_busy and asked):
                     return response
                 trouble = f"{self.address} is busy. {explanation(response)}"
-                asked = response.headers.get("Retry-After", "")
+                # Indexing what was just sent takes a moment, which is no news.
+                told |= status == also_busy
             wait = float(asked) if asked.isdecimal() else pause
-            if time.monotonic() + wait > deadline:
-                raise click.ClickException(f"{trouble} Run the command again later.")
-            if not told:
-                tell(f"{trouble} Trying again for up to {_PATIENCE_SECONDS / 60:.0f} minutes.")
+            if not may_repeat or time.monotonic() + wait > deadline:
+                raise Unavailable(f"{trouble} Try again later.")
+            if self._tell and not told:
+                self._tell(f"{trouble} Trying again for up to {self._patience / 60:.0f} minutes.")
             time.sleep(wait)
             pause, told = min(2 * pause, _LONGEST_PAUSE_SECONDS), True
 
-    def unexpected(self, response: requests.Response) -> click.ClickException:
+    def unexpected(self, response: requests.Response) -> Unavailable:
         if response.status_code >= 500:
-            return click.ClickException(f"{self.address} failed. {explanation(response)}")
-        return click.ClickException(
+            return Unavailable(f"{self.address} failed. {explanation(response)}")
+        return Unavailable(
             f"{self.address} did not answer as Playhead does. {explanation(response)} Check PLAYHEAD_URL."
         )
 
@@ -93,13 +110,14 @@ class Service:
         return request
 
 
-def _url() -> tuple[str, str]:
-    url = (os.environ.get("PLAYHEAD_URL", "").strip() or DEFAULT_URL).rstrip("/").removesuffix("/v1/traces")
+def _url(given: str | None) -> tuple[str, str]:
+    url = (given or os.environ.get("PLAYHEAD_URL", "")).strip() or DEFAULT_URL
+    url = url.rstrip("/").removesuffix("/v1/traces")
     with contextlib.suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return url, parts.hostname
-    raise click.ClickException(f"PLAYHEAD_URL must look like {DEFAULT_URL}.")
+    raise PlayheadError(f"{'The url' if given else 'PLAYHEAD_URL'} must look like {DEFAULT_URL}.")
 
 
 def _is_loopback(host: str) -> bool:

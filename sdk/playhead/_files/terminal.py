@@ -1,5 +1,6 @@
-"""Messages and the progress bar, which share standard error."""
+"""What the commands print. Messages and the progress bar share standard error."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -7,6 +8,9 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import click
+
+from playhead._errors import PlayheadError
+from playhead._render.visible import one_line
 
 
 @contextmanager
@@ -29,3 +33,25 @@ def progress(file: BinaryIO, label: str) -> Iterator[Callable[[int], bytes]]:
 def tell(message: str) -> None:
     # On a terminal, the message replaces the progress bar, which is drawn again below it.
     click.echo(f"\r\x1b[K{message}" if sys.stderr.isatty() else message, err=True)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Ends the command with a failure's message rather than its traceback."""
+    try:
+        yield
+    except PlayheadError as error:
+        raise click.ClickException(one_line(error)) from None
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Standard output takes any character in any encoding, and its reader may leave early, as `head` does."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

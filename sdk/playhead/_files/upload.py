@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from playhead._files.answers import explanation, rejections
 from playhead._files.pieces import Fault, Piece, Signal, request_body
 from playhead._files.service import Service
+from playhead._render.labels import counted
 from playhead._wire import MAX_REQUEST_BYTES
 
 # Far below the service's limits, so that it answers soon and a retry costs little.
@@ -73,12 +74,8 @@ class Upload:
         else:
             self.accepted[first.signal] += records - rejected
             if rejected:
-                left_out = f"{counted(rejected, first.signal)} left out"
+                left_out = f"{counted(rejected, first.signal.noun)} left out"
                 self._report(Fault(first.place, f"{left_out} ({reason.rstrip('.')})" if reason else left_out))
-
-
-def counted(number: int, signal: Signal) -> str:
-    return f"{number:,} {signal.noun}{'' if number == 1 else 's'}"
 
 
 def _within_limits(piece: Piece) -> Iterator[Piece]:

@@ -1,30 +1,14 @@
 """A conversation's originals, as one OTLP request."""
 
-from django.db.models import Sum
-
 from playhead_server.conversations.models import Conversation
 from playhead_server.otlp.protobuf import write_protobuf
 from playhead_server.otlp.spans import RawLog
-from playhead_server.storage.models import Segment, SegmentPart
 from playhead_server.storage.reading import read_traces
 from playhead_server.tenancy.keyrings import keyring_of
-
-# An export is built in memory, so that a damaged blob is an error rather than a file that ends early.
-MAX_EXPORT_BYTES = 1024**3
-
-
-class TooLargeToExport(Exception):
-    pass
 
 
 def export_otlp(conversation: Conversation, *, logs: bool) -> bytes:
     traces = conversation.traces.order_by("start_ns", "otlp_id")
-    parts = SegmentPart.objects.filter(trace_key__in=conversation.traces.values("key"))
-    sealed = Segment.objects.filter(id__in=parts.values("segment_id")).aggregate(weight=Sum("weight", default=0))
-    if conversation.hot_weight + sealed["weight"] > MAX_EXPORT_BYTES:
-        raise TooLargeToExport(
-            f"The conversation is over {MAX_EXPORT_BYTES // 2**20:,} MiB, the most that one export holds."
-        )
     trace_ids = {key: bytes(otlp_id) for key, otlp_id in traces.values_list("key", "otlp_id")}
     records = read_traces(keyring_of(conversation.project.tenant_id), trace_ids)
     turn_of = {trace_id: number for number, trace_id in enumerate(trace_ids.values())}

@@ -1,4 +1,6 @@
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -8,33 +10,54 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from playhead._render.markdown import render_markdown
+from playhead._render.text import render_text
 from playhead_server.api.bodies import read_query
 from playhead_server.api.problems import problem
 from playhead_server.conversations.access import access_conversation
-from playhead_server.conversations.exports.otlp import TooLargeToExport, export_otlp
+from playhead_server.conversations.exports.limits import TooLargeToExport, require_exportable
+from playhead_server.conversations.exports.otlp import export_otlp
+from playhead_server.conversations.exports.recording import export_bundle, export_json, export_rendered
+from playhead_server.conversations.models import Conversation
 from playhead_server.tenancy.roles import READ_PAYLOADS
 
-_PROTOBUF = "application/x-protobuf"
+
+class Format(NamedTuple):
+    write: Callable[[Conversation], bytes]
+    media_type: str
+    suffix: str
+
+
+_FORMATS = {
+    "json": Format(export_json, "application/json", "json"),
+    "text": Format(partial(export_rendered, render_text), "text/plain", "txt"),
+    "markdown": Format(partial(export_rendered, render_markdown), "text/markdown", "md"),
+    "bundle": Format(export_bundle, "application/x-xz", "playhead"),
+    "otlp": Format(partial(export_otlp, logs=False), "application/x-protobuf", "otlp.pb"),
+    "otlp-logs": Format(partial(export_otlp, logs=True), "application/x-protobuf", "otlp-logs.pb"),
+}
 
 
 class ExportQuerySerializer(serializers.Serializer[Any]):
-    format = serializers.ChoiceField(["otlp", "otlp-logs"])
+    format = serializers.ChoiceField(list(_FORMATS))
 
 
 class ExportView(APIView):
-    """The spans or the log records exactly as they were sent, as one protobuf request."""
+    """The conversation as a file. A bundle holds everything; `otlp` and `otlp-logs` hold the originals alone."""
 
     @extend_schema(
         operation_id="export_conversation",
         parameters=[ExportQuerySerializer],
-        responses={(200, _PROTOBUF): OpenApiTypes.BINARY},
+        responses={(200, form.media_type): OpenApiTypes.BINARY for form in _FORMATS.values()},
     )
     def get(self, request: Request, conversation_id: UUID) -> HttpResponse:
         conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
-        form = read_query(request, ExportQuerySerializer)["format"]
+        form = _FORMATS[read_query(request, ExportQuerySerializer)["format"]]
         try:
-            body = export_otlp(conversation, logs=form == "otlp-logs")
+            require_exportable(conversation)
+            body = form.write(conversation)
         except TooLargeToExport as error:
             return problem(422, str(error))
-        disposition = f'attachment; filename="{conversation.id}.{form}.pb"'
-        return HttpResponse(body, _PROTOBUF, headers={"Content-Disposition": disposition})
+        charset = "; charset=utf-8" if form.media_type.startswith("text/") else ""
+        disposition = f'attachment; filename="{conversation.id}.{form.suffix}"'
+        return HttpResponse(body, form.media_type + charset, headers={"Content-Disposition": disposition})

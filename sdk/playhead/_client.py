@@ -1,0 +1,146 @@
+"""Read conversations from Playhead's API, and annotate them."""
+
+import json
+import math
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from types import TracebackType
+from typing import Any, Self
+from urllib.parse import urlencode, urlsplit
+
+import requests
+
+from playhead._errors import NotFound, PlayheadError, UnreadableFile
+from playhead._files.answers import explanation
+from playhead._files.service import Service
+from playhead._replay.document import read_document
+from playhead._replay.recording import Recording
+from playhead._replay.records import Record
+from playhead._wire import given
+
+_API = "/api/v1"
+_PATIENCE_SECONDS = 10.0
+
+
+class Client:
+    """Reads conversations, and adds notes, tags and scores to them. Every failure is a `PlayheadError`.
+
+    A `conversation_id` is Playhead's id, or the one that the agent sent.
+
+    Args:
+        url: The service's address. Defaults to `PLAYHEAD_URL`, then to http://127.0.0.1:4318.
+        api_token: Defaults to `PLAYHEAD_API_TOKEN`. An ingest key will not do.
+    """
+
+    def __init__(self, url: str | None = None, api_token: str | None = None) -> None:
+        self._service = Service("PLAYHEAD_API_TOKEN", "an API token", url, api_token, _PATIENCE_SECONDS)
+
+    def conversation(self, conversation_id: str | uuid.UUID) -> Recording:
+        """The whole conversation, with every payload."""
+        try:
+            head, events = read_document(self.export(conversation_id, "json"))
+        except UnreadableFile as error:
+            raise PlayheadError(f"The answer of {self._service.address} cannot be read: {error}.") from None
+        own_id = head["conversation"]["id"]
+        return Recording(head, events, lambda: self.export(own_id, "bundle"))
+
+    def export(self, conversation_id: str | uuid.UUID, format: str) -> bytes:
+        """The conversation as a file: `bundle`, `json`, `markdown`, `text`, `otlp` or `otlp-logs`."""
+        response = self._about(conversation_id, "GET", f"export?{urlencode({'format': format})}")
+        return self._accepted(response, "the export").content
+
+    def add_note(self, conversation_id: str | uuid.UUID, text: str, *, event_id: str | None = None) -> Record:
+        """Save a note on a conversation, or on one of its events."""
+        return self._add(conversation_id, "note", text=text, event_id=event_id)
+
+    def add_tag(self, conversation_id: str | uuid.UUID, name: str) -> Record:
+        """Tag a conversation."""
+        return self._add(conversation_id, "tag", name=name)
+
+    def add_score(
+        self,
+        conversation_id: str | uuid.UUID,
+        name: str,
+        value: float | None = None,
+        *,
+        label: str | None = None,
+        comment: str | None = None,
+        event_id: str | None = None,
+    ) -> Record:
+        """Score a conversation, or one of its events, with a value, a label or a comment."""
+        number = None if value is None else float(value)
+        if number is not None and not math.isfinite(number):
+            raise ValueError(f"A score's value must be finite, not {value!r}.")
+        fields = {"name": name, "value": number, "label": label, "comment": comment, "event_id": event_id}
+        return self._add(conversation_id, "score", **fields)
+
+    def close(self) -> None:
+        """Close its connections, as leaving a `with` block does."""
+        self._service.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def _add(self, conversation_id: str | uuid.UUID, noun: str, **fields: object) -> Record:
+        response = self._about(conversation_id, "POST", f"{noun}s", given(**fields))
+        return Record(self._json(response, f"the {noun}"))
+
+    def _about(self, conversation_id: object, method: str, route: str, body: object = None) -> requests.Response:
+        named = str(conversation_id)
+        for own_id in self._candidates(named):
+            path = f"{_API}/conversations/{own_id}/{route}"
+            # A write whose answer was lost may have been made, and would be made twice.
+            response = self._service.request(method, path, *_encoded(body), may_repeat=method == "GET")
+            if response.status_code != 404:
+                return response
+        raise NotFound(f"{self._service.address} has no conversation {named!r} that this token can read.")
+
+    def _candidates(self, named: str) -> Iterator[str]:
+        """Senders use UUIDs too, so one that is not Playhead's is still looked up."""
+        with suppress(ValueError):
+            yield str(uuid.UUID(named.strip()))
+        found = {
+            conversation["id"]: project["slug"]
+            for project in (self._every(f"{_API}/projects") if named.strip() else ())
+            for conversation in self._every(
+                f"{_API}/projects/{project['id']}/conversations/search", {"external_id": named}
+            )
+        }
+        if len(found) > 1:
+            choices = ", ".join(f"{own_id} in {slug}" for own_id, slug in found.items())
+            raise PlayheadError(f"Several projects have a conversation {named!r}. Use Playhead's id: {choices}.")
+        yield from found
+
+    def _every(self, path: str, body: object = None) -> Iterator[Any]:
+        query: str | None = "limit=500"
+        while query:
+            response = self._service.request("POST" if body else "GET", f"{path}?{query}", *_encoded(body))
+            page = self._json(response, "the search")
+            if not isinstance(page.get("results"), list):
+                raise self._service.unexpected(response)
+            yield from page["results"]
+            # Only the query: behind a proxy the link may name another host, which must not see the token.
+            query = page.get("next") and urlsplit(page["next"]).query
+
+    def _json(self, response: requests.Response, subject: str) -> dict[str, Any]:
+        with suppress(ValueError):
+            if isinstance(answer := self._accepted(response, subject).json(), dict):
+                return answer
+        raise self._service.unexpected(response)
+
+    def _accepted(self, response: requests.Response, subject: str) -> requests.Response:
+        if response.status_code in (400, 409, 413, 422):
+            raise PlayheadError(f"{self._service.address} refused {subject}. {explanation(response)}")
+        if response.status_code not in (200, 201) or response.headers.get("Content-Type", "").startswith("text/html"):
+            raise self._service.unexpected(response)
+        return response
+
+
+def _encoded(body: object) -> tuple[bytes | None, dict[str, str]]:
+    return (None, {}) if body is None else (json.dumps(body).encode(), {"Content-Type": "application/json"})

@@ -1,0 +1,1 @@
+"""Recordings, their files, and playing them."""
