@@ -1,5 +1,6 @@
 import { type ComponentType, lazy } from "react";
 import type { Conversation } from "../../api/types";
+import { FindingsBadge } from "./findings/FindingsBadge";
 import type { ViewProps } from "./ViewProps";
 
 interface View {
@@ -13,6 +14,13 @@ interface View {
 
 /** By their names in the address. The timeline comes before these. */
 export const VIEWS: Record<string, View> = {
+  chat: { label: "Chat", Body: lazy(() => import("./chat/Chat")), needsPayloads: true },
   waterfall: { label: "Waterfall", Body: lazy(() => import("./waterfall/Waterfall")), needsPayloads: false },
   graph: { label: "Graph", Body: lazy(() => import("./graph/DecisionGraph")), needsPayloads: false },
+  findings: {
+    label: "Findings",
+    Body: lazy(() => import("./findings/Findings")),
+    Badge: FindingsBadge,
+    needsPayloads: true,
+  },
 };

@@ -1,12 +1,11 @@
 import { useId } from "react";
 import { formatCount } from "../../../ui/format";
 import type { Step } from "../../replay/outline";
-import type { Tense } from "../tense";
 import styles from "./Graph.module.css";
 import type { GraphEdge } from "./graph";
 import type { Layout } from "./layout";
 
-const TENSES: Tense[] = ["future", "past", "now"];
+const TENSES = ["future", "past", "now"] as const;
 
 interface Props {
   edges: GraphEdge[];
@@ -17,7 +16,7 @@ interface Props {
 export function Edges({ edges, layout, lit }: Props) {
   const id = useId();
 
-  function tenseOfEdge({ steps, firstIndex }: GraphEdge): Tense {
+  function tenseOfEdge({ steps, firstIndex }: GraphEdge): (typeof TENSES)[number] {
     if (lit && steps.has(lit)) return "now";
     return lit && firstIndex > lit.index ? "future" : "past";
   }
