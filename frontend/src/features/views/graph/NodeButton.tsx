@@ -19,13 +19,15 @@ interface Props {
 }
 
 export const NodeButton = memo(function NodeButton({ node, box, run, isFuture, isTabStop, onChoose }: Props) {
-  const { kind, name, model, stage, steps, errors, cost } = node;
+  const { kind, name, model, stage, steps, errors, cost, isParallel } = node;
   const { label } = lookOf(kind);
-  const facts = [stage && `in ${stage}`, model && !name.includes(model) && model, cost !== null && formatCost(cost)];
-  const summary = [`${label}: ${name}`, ...facts, plural(steps.length, "step"), errors > 0 && plural(errors, "error")];
-  const description = summary.filter(Boolean).join(", ");
-  // There is room for two facts, and the model says least.
-  const brief = (stage ? [facts[0], facts[2]] : facts).filter(Boolean).join(" · ");
+  const facts = [stage && `in ${stage}`, cost !== null && formatCost(cost), isParallel && "in parallel"].filter(
+    Boolean,
+  );
+  const otherModel = model && !name.includes(model) && model;
+  const counts = [plural(steps.length, "step"), errors > 0 && plural(errors, "error")];
+  const description = [`${label}: ${name}`, otherModel, ...facts, ...counts].filter(Boolean).join(", ");
+  const brief = facts.join(" · ") || otherModel || (kind === "span" && node.isAgent ? "Start" : label);
 
   return (
     <button
@@ -49,15 +51,15 @@ export const NodeButton = memo(function NodeButton({ node, box, run, isFuture, i
               <CircleAlert /> {formatCount(errors)}
             </span>
           )}
-          <span className="one-line">{brief || (kind === "span" && node.isAgent ? "Start" : label)}</span>
+          <span className="one-line">{brief}</span>
+          {steps.length > 1 && (
+            <span className={`numerals ${styles.count}`}>
+              {run > 0 ? `${formatCount(run)}/` : "×"}
+              {formatCount(steps.length)}
+            </span>
+          )}
         </span>
       </span>
-      {steps.length > 1 && (
-        <span className={`numerals ${styles.count}`}>
-          {run > 0 ? `${formatCount(run)} of ` : "×"}
-          {formatCount(steps.length)}
-        </span>
-      )}
     </button>
   );
 });

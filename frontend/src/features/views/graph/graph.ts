@@ -8,6 +8,8 @@ export interface GraphNode extends Operation {
   steps: Step[];
   errors: number;
   cost: number | null;
+  /** Whether any of its steps ran beside another. */
+  isParallel: boolean;
 }
 
 export interface GraphEdge {
@@ -31,7 +33,7 @@ export function buildGraph(steps: Step[], operations: Map<Step, Operation>, hidd
   for (const step of steps) {
     const operation = operations.get(step);
     if (!operation || hiddenKinds.has(step.event.kind)) continue;
-    const node = nodes.get(operation) ?? { ...operation, steps: [], errors: 0, cost: null };
+    const node = nodes.get(operation) ?? { ...operation, steps: [], errors: 0, cost: null, isParallel: false };
     node.steps.push(step);
     if (hasFailed(step)) node.errors += 1;
     for (const { cost_counts, cost_usd } of [step.event, ...step.duplicates]) {
@@ -40,11 +42,11 @@ export function buildGraph(steps: Step[], operations: Map<Step, Operation>, hidd
     nodes.set(operation, node);
     nodeOf.set(step, node);
   }
-  return { nodes: [...nodes.values()], edges: findEdges(steps, nodeOf), nodeOf };
+  return { nodes: [...nodes.values()], edges: connect(steps, nodeOf), nodeOf };
 }
 
-/** Two passes and no recursion, since a chain of steps can be deeper than the call stack. */
-function findEdges(steps: Step[], nodeOf: Map<Step, GraphNode>): GraphEdge[] {
+/** Finds the edges, and marks the parallel nodes. Two passes and no recursion, since a chain of steps can be deeper than the call stack. */
+function connect(steps: Step[], nodeOf: Map<Step, GraphNode>): GraphEdge[] {
   /** The nodes at which a step's work ends. A step that holds no node has no entry. */
   const exits = new Map<Row, GraphNode[]>();
   const sequences = new Map<Row, Sequence>();
@@ -62,13 +64,18 @@ function findEdges(steps: Step[], nodeOf: Map<Step, GraphNode>): GraphEdge[] {
 
   /** What leads to the first of a step's children. */
   const entries = new Map<Step | null, GraphNode[]>();
+  const parallelPlumbing = new Set<Step | null>();
   const edges = new Map<GraphNode, Map<GraphNode, GraphEdge>>();
   for (const step of steps) {
-    const before = sequences.get(step.parent ?? step.turn)?.before.get(step) ?? [];
+    const sequence = sequences.get(step.parent ?? step.turn);
+    const before = sequence?.before.get(step) ?? [];
     const sources = before.length > 0 ? exitsOf(before) : (entries.get(step.parent) ?? []);
     const to = nodeOf.get(step);
     entries.set(step, to ? [to] : sources);
+    const isParallel = sequence?.parallel.has(step) || parallelPlumbing.has(step.parent);
+    if (isParallel && !to) parallelPlumbing.add(step);
     if (!to) continue;
+    if (isParallel) to.isParallel = true;
     const arriving = edges.get(to) ?? new Map<GraphNode, GraphEdge>();
     edges.set(to, arriving);
     for (const from of sources) {

@@ -1,9 +1,9 @@
 import { Graph as Dagre, layout, type Point } from "@dagrejs/dagre";
 import type { Excerpt } from "./excerpt";
 
-export const NODE = { width: 168, height: 44 };
+export const NODE = { width: 176, height: 44 };
 const LABEL = { width: 26, height: 12, labelpos: "c" } as const;
-const MARGIN = 20;
+const MARGIN = 16;
 /** How far a node's edge to itself reaches out on its right. */
 const LOOP = 22;
 
@@ -55,9 +55,9 @@ function layOutWithDagre({ groups, edges }: Shape): Layout {
   const loops = new Set(edges.filter(([from, to]) => from === to).map(([from]) => from));
   const dagre = new Dagre({ compound: groupIds.length > 0 });
   dagre.setGraph({
-    nodesep: 20,
+    nodesep: 16,
     edgesep: 14,
-    ranksep: groupIds.length > 0 ? 22 : 26,
+    ranksep: groupIds.length > 0 ? 26 : 32,
     marginx: MARGIN,
     marginy: MARGIN,
   });
@@ -99,15 +99,24 @@ function layOutWithDagre({ groups, edges }: Shape): Layout {
 function portOf({ left, top, width, height }: Box, toward: Point = { x: left, y: top }): Point {
   const aside = toward.x - (left + width / 2);
   const reach = width / 2 - 10;
-  return { x: left + width / 2 + reach * Math.tanh(aside / reach / 1.2), y: toward.y > top ? top + height : top };
+  return { x: left + width / 2 + reach * Math.tanh(aside / reach), y: toward.y > top ? top + height : top };
 }
 
-/** Upright at every point, so that it leaves and meets nodes squarely. */
+/** It leaves and meets nodes squarely, and never swings wider than its points. */
 function curveThrough(points: Point[]): string {
+  const slopes = points.map(({ x }, at) => {
+    const [before, after] = [points[at - 1], points[at + 1]];
+    if (!before || !after || (x - before.x) * (after.x - x) <= 0) return 0;
+    return Math.sign(x - before.x) * Math.min(Math.abs(x - before.x), Math.abs(after.x - x)) * 0.6;
+  });
   return points
     .map(({ x, y }, at) => {
       const last = points[at - 1];
-      return last ? `C${last.x},${(last.y + y) / 2} ${x},${(last.y + y) / 2} ${x},${y}` : `M${x},${y}`;
+      if (!last) return `M${x},${y}`;
+      const [leaving = 0, arriving = 0] = [slopes[at - 1], slopes[at]];
+      const rise = (y - last.y) * 0.6;
+      const from = `${last.x + leaving},${last.y + (leaving ? rise / 2 : rise)}`;
+      return `C${from} ${x - arriving},${y - (arriving ? rise / 2 : rise)} ${x},${y}`;
     })
     .join(" ");
 }

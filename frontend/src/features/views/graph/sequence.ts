@@ -35,6 +35,8 @@ export interface Sequence {
   before: Map<Step, Step[]>;
   /** Those that nothing follows. */
   last: Step[];
+  /** Those that ran beside another. */
+  parallel: Set<Step>;
 }
 
 export function sequenceOf(siblings: Step[]): Sequence {
@@ -51,10 +53,15 @@ export function sequenceOf(siblings: Step[]): Sequence {
     }
   }
 
-  for (const { step, start } of byStart) {
+  const parallel = new Set<Step>();
+  let longest: Stretch | undefined;
+  for (const stretch of byStart) {
+    const { step, start, end } = stretch;
+    if (longest && start < longest.end) parallel.add(step).add(longest.step);
+    if (!longest || end > longest.end) longest = stretch;
     endUntil(start);
     before.set(step, latest);
   }
   endUntil(Infinity);
-  return { before, last: latest };
+  return { before, last: latest, parallel };
 }

@@ -15,8 +15,8 @@ import styles from "./Waterfall.module.css";
 
 const LINE_HEIGHT = 26;
 const MOST_ZOOM = 4096;
-/** The track is about half of the pane, and a tick's label needs about 60 pixels. */
-const PANE_WIDTH_A_TICK = 120;
+/** The track is about half of the pane, and a tick's label needs about 50 pixels. */
+const PANE_WIDTH_A_TICK = 100;
 
 export default function Waterfall(props: ViewProps) {
   const { outline, current, turns } = props;
@@ -42,7 +42,7 @@ export default function Waterfall(props: ViewProps) {
   useReveal(current?.id, () => virtual.scrollToIndex(currentAt));
 
   const playhead = (current && barOf.get(current)?.start) ?? 0;
-  const mostTicks = Math.max(2, Math.round((virtual.scrollRect?.width ?? 0) / PANE_WIDTH_A_TICK));
+  const mostTicks = Math.max(2, Math.ceil((virtual.scrollRect?.width ?? 0) / PANE_WIDTH_A_TICK));
   const drawn = virtual.getVirtualItems().flatMap(({ index }) => {
     const line = lines[index];
     return line ? [{ ...line, at: index }] : [];
