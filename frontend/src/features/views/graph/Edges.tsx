@@ -21,6 +21,11 @@ export function Edges({ edges, layout, lit }: Props) {
     return lit && firstIndex > lit.index ? "future" : "past";
   }
 
+  // Where edges share a trunk, the one just taken must lie on top.
+  const drawn = edges
+    .map((edge, at) => ({ edge, route: layout.edges[at], tense: tenseOfEdge(edge) }))
+    .sort((a, b) => TENSES.indexOf(a.tense) - TENSES.indexOf(b.tense));
+
   return (
     <svg className={styles.edges} width={layout.width} height={layout.height} aria-hidden>
       {TENSES.map((tense) => (
@@ -41,16 +46,12 @@ export function Edges({ edges, layout, lit }: Props) {
       {layout.groups.map(({ left, top, width, height }) => (
         <rect key={`${left} ${top}`} className={styles.group} x={left} y={top} width={width} height={height} rx={12} />
       ))}
-      {edges.map((edge, at) => {
-        const route = layout.edges[at];
-        const tense = tenseOfEdge(edge);
-        return (
-          <g key={edge.from.key + edge.to.key} data-tense={tense}>
-            <path d={route?.path} markerEnd={`url(#${id}${tense})`} />
-            {edge.steps.size > 1 && <text {...route?.label}>×{formatCount(edge.steps.size)}</text>}
-          </g>
-        );
-      })}
+      {drawn.map(({ edge, route, tense }) => (
+        <g key={edge.from.key + edge.to.key} data-tense={tense}>
+          <path d={route?.path} markerEnd={`url(#${id}${tense})`} />
+          {edge.steps.size > 1 && <text {...route?.label}>×{formatCount(edge.steps.size)}</text>}
+        </g>
+      ))}
     </svg>
   );
 }

@@ -5,7 +5,7 @@ import { KindIcon } from "../../../ui/KindIcon";
 import { lookOf } from "../../../ui/kinds";
 import styles from "./Graph.module.css";
 import type { GraphNode } from "./graph";
-import type { Box } from "./layout";
+import type { Box } from "./routes";
 
 interface Props {
   node: GraphNode;

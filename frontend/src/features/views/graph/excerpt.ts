@@ -1,3 +1,4 @@
+import type { Step } from "../../replay/outline";
 import type { Graph, GraphEdge, GraphNode } from "./graph";
 
 /** More can be neither read nor laid out in good time. */
@@ -12,16 +13,29 @@ export interface Excerpt {
   edges: GraphEdge[];
 }
 
-/** Which part of a graph that is too large holds a node. */
-export function pageOf({ nodes }: Graph, node: GraphNode | undefined): number {
-  return node && nodes.length > MOST_NODES ? Math.floor(nodes.indexOf(node) / PAGE) : 0;
+function busiestOf(nodes: GraphNode[]): Set<GraphNode> {
+  const repeated = nodes.filter(({ steps }) => steps.length > 1);
+  return new Set(repeated.sort((a, b) => b.steps.length - a.steps.length).slice(0, BUSIEST));
+}
+
+/** Which part of a graph that is too large to show at a step. A busiest node is in every part, so it turns no page. */
+export function pagerOf({ nodes, nodeOf }: Graph): (step: Step | undefined) => number {
+  if (nodes.length <= MOST_NODES) return () => 0;
+  const busiest = busiestOf(nodes);
+  const places = new Map(nodes.map((node, at) => [node, at]));
+  const pages = new Map<Step | undefined, number>();
+  let page = 0;
+  for (const [step, node] of nodeOf) {
+    if (!busiest.has(node)) page = Math.floor((places.get(node) ?? 0) / PAGE);
+    pages.set(step, page);
+  }
+  return (step) => pages.get(step) ?? 0;
 }
 
 export function excerptOf(graph: Graph, page: number): Excerpt {
   let { nodes } = graph;
   if (nodes.length > MOST_NODES) {
-    const repeated = nodes.filter(({ steps }) => steps.length > 1);
-    const busiest = new Set(repeated.sort((a, b) => b.steps.length - a.steps.length).slice(0, BUSIEST));
+    const busiest = busiestOf(nodes);
     nodes = nodes.filter((node, at) => busiest.has(node) || Math.floor(at / PAGE) === page);
   }
   const shown = new Set(nodes);

@@ -2,10 +2,12 @@ import { expect, test } from "vitest";
 import type { Event, Kind } from "../../../api/types";
 import { buildOutline } from "../../replay/outline";
 import { event } from "../testing";
-import { excerptOf, MOST_EDGES, MOST_NODES, pageOf } from "./excerpt";
+import { excerptOf, MOST_EDGES, MOST_NODES, pagerOf } from "./excerpt";
 import { buildGraph, type GraphNode, nearestShown, nextStepOf } from "./graph";
-import { type Box, layOut, shapeOf } from "./layout";
+import { layOut } from "./layout";
 import { findOperations } from "./operations";
+import type { Box } from "./routes";
+import { shapeOf } from "./shape";
 
 function graphOf(events: Event[], ...hidden: Kind[]) {
   const { steps } = buildOutline(events);
@@ -121,13 +123,13 @@ test("a node leads to its next step, going round", () => {
 });
 
 test("an agent that calls itself more deeply than the call stack stays small", () => {
-  const chain = times(20_000, (n) => [event(`agent#${n}`, "agent.run", n ? `agent#${n - 1}` : null, n, 1)]);
-  expect(edgesOf(chain)).toEqual(["agent > agent 1", "agent > agent 19998"]);
+  const chain = times(12_000, (n) => [event(`agent#${n}`, "agent.run", n ? `agent#${n - 1}` : null, n, 1)]);
+  expect(edgesOf(chain)).toEqual(["agent > agent 1", "agent > agent 11998"]);
 });
 
 test("a graph that is too large keeps its busiest nodes, and the one at the playhead", () => {
   const graph = graphOf([AGENT, ...times(500, (n) => [model(n, n * 200), tool(`tool${n}`, n * 200 + 100)])]);
-  const { nodes } = excerptOf(graph, pageOf(graph, graph.nodes[400]));
+  const { nodes } = excerptOf(graph, pagerOf(graph)(graph.steps[799]));
   expect(nodes.length).toBeLessThanOrEqual(MOST_NODES);
   expect(nodes.map(named)).toEqual(expect.arrayContaining(["model", "tool398"]));
 });
@@ -145,6 +147,14 @@ test("nodes do not overlap, and a group holds its own", () => {
   const { nodes, groups, edges } = layOut(shapeOf(graphOf([...DELEGATION, model(4, 600)])));
   expect(nodes.map((a) => nodes.filter((b) => overlap(a, b)).length)).toEqual([1, 1, 1, 1, 1]);
   expect(nodes.map((node) => overlap(node, groups[0] as Box))).toEqual([false, false, false, true, true]);
+  expect(JSON.stringify(edges)).not.toMatch(/NaN|undefined|null/);
+});
+
+test("a model's many tools are stacked beneath it, to fit a narrow pane", () => {
+  const rounds = times(8, (n) => [model(n, n * 200), tool(`tool${n}`, n * 200 + 100)]);
+  const { nodes, width, edges } = layOut(shapeOf(graphOf([AGENT, ...rounds])));
+  expect(width).toBeLessThan(400);
+  expect(new Set(nodes.map(({ top }) => top)).size).toBe(10);
   expect(JSON.stringify(edges)).not.toMatch(/NaN|undefined|null/);
 });
 

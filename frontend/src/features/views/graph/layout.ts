@@ -1,47 +1,23 @@
 import { Graph as Dagre, layout, type Point } from "@dagrejs/dagre";
-import type { Excerpt } from "./excerpt";
+import { alongTrunk, type Box, curveThrough, LOOP, loopOn, portOf, type Route, TRUNK } from "./routes";
+import { type Shape, stacksOf } from "./shape";
 
-export const NODE = { width: 176, height: 44 };
+const NODE = { width: 176, height: 44 };
 const LABEL = { width: 26, height: 12, labelpos: "c" } as const;
-const MARGIN = 16;
-/** How far a node's edge to itself reaches out on its right. */
-const LOOP = 22;
-
-/** All that a layout depends on. Counts are left out, so that a running conversation's graph stands still. */
-export interface Shape {
-  /** For each node, the place of the sub-agent whose group it is in. */
-  groups: (number | null)[];
-  edges: [from: number, to: number][];
-}
-
-export interface Box {
-  left: number;
-  top: number;
-  width: number;
-  height: number;
-}
+const SPACING = { nodesep: 16, edgesep: 14, marginx: 16, marginy: 16 };
+const STACK_GAP = 8;
+const STACK_PITCH = NODE.height + STACK_GAP;
 
 export interface Layout {
   width: number;
   height: number;
   nodes: Box[];
-  edges: { path: string; label: Point }[];
+  edges: Route[];
   groups: Box[];
 }
 
-export function shapeOf({ nodes, edges }: Excerpt): Shape {
-  const places = new Map(nodes.map(({ key }, at) => [key, at]));
-  const working = new Set(nodes.filter(({ isAgent }) => !isAgent).map(({ owner }) => owner?.key));
-  const groups = nodes.map((node) => {
-    const agent = node.isAgent ? node : node.owner;
-    // A box round the only agent that does anything would say nothing.
-    const isGrouped = agent?.owner && working.has(agent.key) && working.size > 1;
-    return isGrouped ? (places.get(agent.key) ?? null) : null;
-  });
-  return { groups, edges: edges.map(({ from, to }) => [places.get(from.key) ?? 0, places.get(to.key) ?? 0]) };
-}
-
 export function layOut(shape: Shape): Layout {
+  if (shape.groups.length === 0) return { width: 0, height: 0, nodes: [], edges: [], groups: [] };
   try {
     return layOutWithDagre(shape);
   } catch {
@@ -50,79 +26,59 @@ export function layOut(shape: Shape): Layout {
   }
 }
 
-function layOutWithDagre({ groups, edges }: Shape): Layout {
+/** To dagre, a stack is one tall node. */
+function layOutWithDagre(shape: Shape): Layout {
+  const { groups, edges } = shape;
+  const stacks = stacksOf(shape);
+  const hubOf = new Map([...stacks].flatMap(([hub, spokes]) => spokes.map((spoke) => [spoke, hub])));
+  const idOf = (node: number) => (hubOf.has(node) ? `stack ${hubOf.get(node)}` : `node ${node}`);
+  const stackOf = (node: number) => stacks.get(hubOf.get(node) ?? -1);
   const groupIds = [...new Set(groups)].filter((group) => group !== null).map((group) => `group ${group}`);
   const loops = new Set(edges.filter(([from, to]) => from === to).map(([from]) => from));
+
   const dagre = new Dagre({ compound: groupIds.length > 0 });
-  dagre.setGraph({
-    nodesep: 16,
-    edgesep: 14,
-    ranksep: groupIds.length > 0 ? 26 : 32,
-    marginx: MARGIN,
-    marginy: MARGIN,
-  });
-  groups.forEach((_, at) => {
-    dagre.setNode(`node ${at}`, { ...NODE, width: NODE.width + (loops.has(at) ? 3 * LOOP : 0) });
-  });
+  dagre.setGraph({ ...SPACING, ranksep: groupIds.length > 0 ? 26 : 32 });
+  for (const node of groups.keys()) {
+    const stack = stackOf(node);
+    const aside = stack ? TRUNK + STACK_GAP : loops.has(node) ? 1.5 * LOOP : 0;
+    dagre.setNode(idOf(node), {
+      width: NODE.width + 2 * aside,
+      height: (stack?.length ?? 1) * STACK_PITCH - STACK_GAP,
+    });
+  }
   for (const id of groupIds) dagre.setNode(id, { width: 0, height: 0 });
-  groups.forEach((group, at) => {
-    if (group !== null) dagre.setParent(`node ${at}`, `group ${group}`);
-  });
-  for (const [from, to] of edges) if (from !== to) dagre.setEdge(`node ${from}`, `node ${to}`, { ...LABEL });
+  for (const [node, group] of groups.entries()) if (group !== null) dagre.setParent(idOf(node), `group ${group}`);
+  for (const [from, to] of edges)
+    if (from !== to && !hubOf.has(from)) dagre.setEdge(idOf(from), idOf(to), { ...LABEL });
   layout(dagre);
 
-  function boxOf(id: string, size?: typeof NODE): Box {
-    const { x, y, ...laid } = dagre.node(id);
-    const { width, height } = size ?? laid;
+  function outlineOf(id: string): Box {
+    const { x, y, width, height } = dagre.node(id);
     return { left: x - width / 2, top: y - height / 2, width, height };
   }
 
-  function route([from, to]: [number, number]) {
-    const [source, target] = [boxOf(`node ${from}`, NODE), boxOf(`node ${to}`, NODE)];
+  function boxOf(node: number): Box {
+    const { left, top, width } = outlineOf(idOf(node));
+    const place = stackOf(node)?.indexOf(node) ?? 0;
+    return { left: left + (width - NODE.width) / 2, top: top + place * STACK_PITCH, ...NODE };
+  }
+
+  function route([from, to]: [number, number]): Route {
+    const [source, target] = [boxOf(from), boxOf(to)];
     if (from === to) return loopOn(source);
-    const { points, x, y } = dagre.edge(`node ${from}`, `node ${to}`);
+    if (hubOf.has(to)) return alongTrunk(source, outlineOf(idOf(to)).top, target, true);
+    if (hubOf.has(from)) return alongTrunk(target, outlineOf(idOf(from)).top, source, false);
+    const { points, x, y } = dagre.edge(idOf(from), idOf(to));
     const via: Point[] = points.slice(1, -1);
     return { path: curveThrough([portOf(source, via[0]), ...via, portOf(target, via.at(-1))]), label: { x, y } };
   }
 
   const { width, height } = dagre.graph();
   return {
-    width: groups.length > 0 ? width : 0,
-    height: groups.length > 0 ? height : 0,
-    nodes: groups.map((_, at) => boxOf(`node ${at}`, NODE)),
+    width,
+    height,
+    nodes: [...groups.keys()].map(boxOf),
     edges: edges.map(route),
-    groups: groupIds.map((id) => boxOf(id)),
+    groups: groupIds.map(outlineOf),
   };
-}
-
-/** Where an edge meets a node: on its top or bottom, spread out by where the edge is heading. */
-function portOf({ left, top, width, height }: Box, toward: Point = { x: left, y: top }): Point {
-  const aside = toward.x - (left + width / 2);
-  const reach = width / 2 - 10;
-  return { x: left + width / 2 + reach * Math.tanh(aside / reach), y: toward.y > top ? top + height : top };
-}
-
-/** It leaves and meets nodes squarely, and never swings wider than its points. */
-function curveThrough(points: Point[]): string {
-  const slopes = points.map(({ x }, at) => {
-    const [before, after] = [points[at - 1], points[at + 1]];
-    if (!before || !after || (x - before.x) * (after.x - x) <= 0) return 0;
-    return Math.sign(x - before.x) * Math.min(Math.abs(x - before.x), Math.abs(after.x - x)) * 0.6;
-  });
-  return points
-    .map(({ x, y }, at) => {
-      const last = points[at - 1];
-      if (!last) return `M${x},${y}`;
-      const [leaving = 0, arriving = 0] = [slopes[at - 1], slopes[at]];
-      const rise = (y - last.y) * 0.6;
-      const from = `${last.x + leaving},${last.y + (leaving ? rise / 2 : rise)}`;
-      return `C${from} ${x - arriving},${y - (arriving ? rise / 2 : rise)} ${x},${y}`;
-    })
-    .join(" ");
-}
-
-function loopOn({ left, top, width, height }: Box) {
-  const [x, y] = [left + width, top + height / 2];
-  const out = x + LOOP * 1.3;
-  return { path: `M${x},${y + 14} C${out},${y + 22} ${out},${y - 16} ${x},${y - 14}`, label: { x: x + LOOP, y } };
 }

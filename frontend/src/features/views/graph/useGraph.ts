@@ -1,9 +1,10 @@
 import { useDeferredValue, useMemo } from "react";
 import type { ViewProps } from "../ViewProps";
-import { excerptOf, pageOf } from "./excerpt";
+import { excerptOf, pagerOf } from "./excerpt";
 import { buildGraph, nearestShown } from "./graph";
-import { layOut, shapeOf } from "./layout";
+import { layOut } from "./layout";
 import { findOperations } from "./operations";
+import { shapeOf } from "./shape";
 
 /** Each stage is kept until what it depends on changes, so that moving the playhead mostly computes nothing. */
 export function useGraph({ outline: { steps }, current, hiddenKinds }: ViewProps, isTurnOnly: boolean) {
@@ -13,9 +14,10 @@ export function useGraph({ outline: { steps }, current, hiddenKinds }: ViewProps
     () => buildGraph(turnId ? steps.filter(({ turn }) => turn.id === turnId) : steps, operations, hiddenKinds),
     [steps, turnId, operations, hiddenKinds],
   );
+  const pageOf = useMemo(() => pagerOf(graph), [graph]);
   const lit = current && nearestShown(current, steps, graph);
   const litNode = lit && graph.nodeOf.get(lit);
-  const page = useDeferredValue(pageOf(graph, litNode));
+  const page = useDeferredValue(pageOf(lit));
   const excerpt = useMemo(() => excerptOf(graph, page), [graph, page]);
   const shape = useMemo(() => JSON.stringify(shapeOf(excerpt)), [excerpt]);
   const layout = useMemo(() => layOut(JSON.parse(shape)), [shape]);

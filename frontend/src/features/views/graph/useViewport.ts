@@ -1,6 +1,7 @@
 import { type PointerEvent, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Box, Layout } from "./layout";
+import type { Layout } from "./layout";
+import type { Box } from "./routes";
 
 export const LEAST_SCALE = 0.1;
 export const MOST_SCALE = 2;
