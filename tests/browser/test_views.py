@@ -33,7 +33,9 @@ def press(page, key, times=1):
         page.keyboard.press(key)
 
 
-def looping_turn(trace, conversation, rounds, *, at=0, name="track_parcel", question="Where is it?", answer="**Late.**"):
+def looping_turn(
+    trace, conversation, rounds, *, at=0, name="track_parcel", question="Where is it?", answer="**Late.**"
+):
     """An agent, then a model call and the same tool call in each round, then the answer."""
     within = {"trace": trace, "parent": 1}
     spans = [agent(1, conversation, question=question, trace=trace, at=at, lasts=rounds * 200 + 500)]
