@@ -1,9 +1,10 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { type Cursor, everyPage, LARGEST_PAGE, nextCursor } from "./paging";
+import { type Cursor, everyPage, nextCursor } from "./paging";
 import type { ConversationQuery } from "./types";
 
 const CONVERSATIONS_A_PAGE = 50;
+const EVENTS_A_PAGE = 20_000;
 
 /** A POST, which keeps end users' and conversations' ids out of proxies' logs. */
 export function searchConversations(project_id: string, body: ConversationQuery, signal: AbortSignal, cursor?: Cursor) {
@@ -16,6 +17,8 @@ export function conversationQuery(conversation_id: string) {
   return queryOptions({
     queryKey: ["conversation", conversation_id, "summary"],
     queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/conversations/{conversation_id}", { params, signal })),
+    // So that an answer asked for ahead of the page is not asked for again as the page appears.
+    staleTime: 1000,
   });
 }
 
@@ -35,12 +38,13 @@ export function eventsQuery(conversation_id: string) {
   return infiniteQueryOptions({
     queryKey: ["conversation", conversation_id, "events"],
     queryFn: ({ pageParam, signal }) => {
-      const params = { path: { conversation_id }, query: { cursor: pageParam, limit: LARGEST_PAGE } };
+      const params = { path: { conversation_id }, query: { cursor: pageParam, limit: EVENTS_A_PAGE } };
       return bodyOf(api.GET("/api/v1/conversations/{conversation_id}/events", { params, signal }));
     },
     initialPageParam: undefined as Cursor,
     getNextPageParam: nextCursor,
     staleTime: Infinity,
+    structuralSharing: false,
   });
 }
 

@@ -1,4 +1,5 @@
-const SIXTEEN_DIGITS = /(?<![\d.])\d{16}/;
+/** Where a number can begin, which leaves out the many ids that are quoted digits. */
+const SIXTEEN_DIGITS = /(?:^|[\s:,[])-?\d{16}/;
 
 /** Like JSON.parse, but an integer that a number cannot hold exactly becomes a bigint. */
 export function parseLossless(text: string): unknown {

@@ -2,20 +2,31 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState
 import { recall, remember } from "./preferences";
 import styles from "./SplitPane.module.css";
 
-const PERCENT = { least: 20, usual: 32, most: 70, byKey: 2 };
+const PERCENT = { least: 20, usual: 34, wide: 56, most: 75, byKey: 2 };
 
 function bounded(percent: number): number {
   return Math.min(PERCENT.most, Math.max(PERCENT.least, percent));
 }
 
+interface Props {
+  label: string;
+  /** The first pane holds something that needs width. That has a remembered width of its own. */
+  isWide?: boolean;
+  first: ReactNode;
+  second: ReactNode;
+}
+
 /** Two panes with a handle between them. On a phone, one is above the other. */
-export function SplitPane({ label, first, second }: { label: string; first: ReactNode; second: ReactNode }) {
+export function SplitPane({ label, isWide = false, first, second }: Props) {
   const whole = useRef<HTMLDivElement>(null);
-  const [percent, setPercent] = useState(() => bounded(Number(recall("split")) || PERCENT.usual));
+  const [[narrow, wide], setPercents] = useState(() => recall("split")?.split(",").map(Number) ?? []);
+  const usual = isWide ? PERCENT.wide : PERCENT.usual;
+  const percent = bounded((isWide ? wide : narrow) || usual);
 
   function resize(wanted: number) {
-    setPercent(bounded(wanted));
-    remember("split", String(wanted));
+    const percents = isWide ? [narrow ?? 0, bounded(wanted)] : [bounded(wanted), wide ?? 0];
+    setPercents(percents);
+    remember("split", percents.join());
   }
 
   function drag(event: PointerEvent) {
@@ -32,7 +43,7 @@ export function SplitPane({ label, first, second }: { label: string; first: Reac
   }
 
   return (
-    <div ref={whole} className={styles.split} style={{ gridTemplateColumns: `max(18rem, ${percent}%) 1px 1fr` }}>
+    <div ref={whole} className={styles.split} style={{ gridTemplateColumns: `max(23rem, ${percent}%) 1px minmax(0, 1fr)` }}>
       <div className={styles.pane}>{first}</div>
       <hr
         className={styles.handle}
@@ -44,7 +55,7 @@ export function SplitPane({ label, first, second }: { label: string; first: Reac
         aria-valuenow={Math.round(percent)}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={drag}
-        onDoubleClick={() => resize(PERCENT.usual)}
+        onDoubleClick={() => resize(usual)}
         onKeyDown={nudge}
       />
       <div className={styles.pane}>{second}</div>

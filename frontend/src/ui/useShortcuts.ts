@@ -1,23 +1,35 @@
 import { useEffect, useEffectEvent } from "react";
 
-export type KeyActions = Partial<Record<string, () => void>>;
+type KeyPress = Pick<KeyboardEvent, "key" | "repeat" | "altKey" | "ctrlKey" | "metaKey" | "preventDefault">;
 
-type KeyPress = Pick<KeyboardEvent, "key" | "altKey" | "ctrlKey" | "metaKey" | "preventDefault">;
+export type KeyActions = Partial<Record<string, (press: KeyPress) => void>>;
+
+const TAKES_EVERY_KEY = "input:not([type=checkbox]), textarea, select, [popover], dialog";
+const TAKES_SPACE = "button, summary, input";
+const SCROLLING_KEY = /^(Arrow|Page|Home|End)/;
+
+/** Many keyboards need Option or AltGr to type a bracket. */
+function isForBrowser({ key, altKey, ctrlKey, metaKey }: KeyPress): boolean {
+  return metaKey || (altKey ? /^\w/.test(key) : ctrlKey);
+}
 
 /** Keys with a modifier are left to the browser. */
 export function actOnKey(event: KeyPress, actions: KeyActions): void {
   const action = actions[event.key];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!action || isForBrowser(event)) return;
   event.preventDefault();
-  action();
+  action(event);
 }
 
-/** Keys that work anywhere on the page, except in a field or a menu. */
+function isTaken({ target, key, defaultPrevented }: KeyboardEvent): boolean {
+  if (defaultPrevented || !(target instanceof Element)) return defaultPrevented;
+  const focusTakesIt = key === " " ? TAKES_SPACE : SCROLLING_KEY.test(key) && "[role=tabpanel], [role=tablist]";
+  return target.closest(focusTakesIt ? `${TAKES_EVERY_KEY}, ${focusTakesIt}` : TAKES_EVERY_KEY) !== null;
+}
+
+/** Keys that work anywhere on the page, unless what has the focus has its own use for them. */
 export function useShortcuts(actions: KeyActions): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const isTaken = event.target instanceof Element && event.target.closest("input, textarea, select, [popover]");
-    if (!isTaken) actOnKey(event, actions);
-  });
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => isTaken(event) || actOnKey(event, actions));
   useEffect(() => {
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);

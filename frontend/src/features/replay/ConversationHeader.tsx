@@ -1,4 +1,4 @@
-import { ArrowLeft, Clock, Download, Hash, User } from "lucide-react";
+import { ArrowLeft, Clock, Download, GitCompareArrows, Hash, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import { may } from "../../api/roles";
@@ -75,9 +75,13 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
         </Total>
       </dl>
       {may("readPayloads", project) && (
+        <div className={styles.actions}>
+          <Link to={paths.compare(project.id, conversation.id)} className="button" title="Compare with another conversation">
+            <GitCompareArrows /> Compare
+          </Link>
         <Popover
           label="Export"
-          triggerClass={`button square ${styles.export}`}
+          triggerClass="button square"
           trigger={
             <Download role="img" aria-label="Export">
               <title>Export</title>
@@ -86,6 +90,7 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
         >
           {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
         </Popover>
+        </div>
       )}
     </header>
   );

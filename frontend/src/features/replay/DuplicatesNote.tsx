@@ -1,12 +1,16 @@
-import { Link } from "react-router";
 import type { Event } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { stepName } from "../../ui/stepName";
 import type { Step } from "./outline";
-import { useReplayAddress } from "./useReplayAddress";
+import { StepLink } from "./StepLink";
 
-export function DuplicatesNote({ step, shown }: { step: Step; shown: Event }) {
-  const { linkTo } = useReplayAddress();
+interface Props {
+ step: Step;
+ shown: Event;
+ onSelect: (eventId: string) => void;
+}
+
+export function DuplicatesNote({ step, shown, onSelect }: Props) {
   const others = [step.event, ...step.duplicates].filter((event) => event !== shown);
   if (others.length === 0) return null;
   return (
@@ -15,9 +19,9 @@ export function DuplicatesNote({ step, shown }: { step: Step; shown: Event }) {
       {others.map((event, at) => (
         <span key={event.id}>
           {at > 0 ? " and " : " "}
-          <Link className="link" {...linkTo(event.id)}>
+          <StepLink eventId={event.id} onSelect={onSelect}>
             {stepName(event)}
-          </Link>
+          </StepLink>
         </span>
       ))}
       .

@@ -7,8 +7,7 @@ import { RequestFailed } from "../../ui/RequestFailed";
 import { useTitle } from "../../ui/useTitle";
 import { useProject } from "../shell/useProject";
 import { ConversationHeader } from "./ConversationHeader";
-import { Gaps } from "./Gaps";
-import { ReplayPanes } from "./ReplayPanes";
+import { Replay } from "./Replay";
 import { ReplayShortcut } from "./ReplayShortcut";
 import { useRecording } from "./useRecording";
 
@@ -39,8 +38,7 @@ export function ReplayPage() {
           Some steps may be missing here. {error.message}
         </Notice>
       )}
-      <Gaps gaps={conversation.gaps} outline={outline} />
-      <ReplayPanes conversation={conversation} turns={turns} outline={outline} isComplete={isComplete} />
+      <Replay conversation={conversation} turns={turns} outline={outline} isComplete={isComplete} />
     </>
   );
 }

@@ -9,9 +9,9 @@ import { useTitle } from "../../ui/useTitle";
 /** For links from those who know a conversation's id but not its project's. */
 export function ReplayShortcut() {
   const { conversationId = "" } = useParams();
-  const { search } = useLocation();
+  const { search, hash } = useLocation();
   const { data, error, refetch } = useQuery(conversationQuery(conversationId));
   useTitle("Replay");
-  if (data) return <Navigate to={paths.replay(data.project_id, data.id) + search} replace />;
+  if (data) return <Navigate to={paths.replay(data.project_id, data.id) + search + hash} replace />;
   return error ? <RequestFailed error={error} what="Conversation" onRetry={refetch} /> : <Loading />;
 }

@@ -1,36 +1,65 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its rows with aria-activedescendant
-import { ChevronDown, ChevronRight, CircleAlert, Layers2, TriangleAlert } from "lucide-react";
+import { ChevronDown, ChevronRight, CircleAlert, Diamond, Layers2, MessageSquareText, TriangleAlert } from "lucide-react";
 import type { CSSProperties, MouseEvent } from "react";
 import type { Turn } from "../../api/types";
 import { formatClock, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
 import { stepName } from "../../ui/stepName";
-import { hasFailed, type OutlineTurn, type Step, timingOf } from "./outline";
+import { hasFailed, type OutlineTurn, type Row, type Step, timingOf } from "./outline";
 import styles from "./StepTree.module.css";
 
 const INDENT = 14;
 /** Deeper steps are indented no further, or their names would have no room. */
 const DEEPEST_INDENT = 8;
 
-export const rowElementId = (step: Step) => `step-${step.id}`;
+export const rowElementId = (row: Row) => `step-${row.id}`;
 
-interface TurnProps {
-  turn: OutlineTurn;
-  summary: Turn | undefined;
+interface RowProps {
+  turnSummary: Turn | undefined;
   place: CSSProperties;
+  isSelected: boolean;
+  isCollapsed: boolean;
   onSelect: () => void;
+  onToggle: () => void;
 }
 
-/** Arrow keys pass over it, so screen readers are told of the turn by its first step instead. */
-export function TurnRow({ turn, summary, place, onSelect }: TurnProps) {
+function Twisty({ isCollapsed, onToggle }: Pick<RowProps, "isCollapsed" | "onToggle">) {
+  function toggleOnly(click: MouseEvent) {
+    click.stopPropagation();
+    onToggle();
+  }
   return (
-    <div className={styles.turn} style={place} aria-hidden onClick={onSelect}>
+    <span className={styles.twisty} title={isCollapsed ? "Expand" : "Collapse"} aria-hidden onClick={toggleOnly}>
+      {isCollapsed ? <ChevronRight /> : <ChevronDown />}
+    </span>
+  );
+}
+
+/** While it is open, arrow keys pass over it, and screen readers are told of the turn by its first step instead. */
+export function TurnRow(props: RowProps & { turn: OutlineTurn }) {
+  const { turn, turnSummary: summary, place, isSelected, isCollapsed, onSelect, onToggle } = props;
+  return (
+    <div
+      id={rowElementId(turn)}
+      className={styles.turn}
+      style={place}
+      role="treeitem"
+      aria-hidden={!isCollapsed}
+      aria-level={1}
+      aria-expanded={!isCollapsed}
+      aria-selected={isSelected}
+      onClick={onSelect}
+    >
+      <Twisty isCollapsed={isCollapsed} onToggle={onToggle} />
       <strong className="numerals">Turn {turn.number}</strong>
       <span className="one-line" title={summary?.title ?? undefined}>
         {summary?.title}
       </span>
+      {isCollapsed && Boolean(summary?.error_count) && (
+        <CircleAlert className={styles.failed} role="img" aria-label="Error" />
+      )}
       {summary && (
         <time className="numerals" title={formatExactTime(summary.start_time)}>
           {formatClock(summary.start_time)}
@@ -40,32 +69,24 @@ export function TurnRow({ turn, summary, place, onSelect }: TurnProps) {
   );
 }
 
-interface StepProps {
+interface StepProps extends RowProps {
   step: Step;
-  turnSummary: Turn | undefined;
-  place: CSSProperties;
-  isSelected: boolean;
-  isCollapsed: boolean;
+  /** The playhead has not reached it. */
+  isAhead: boolean;
   hasGap: boolean;
-  onSelect: () => void;
-  onToggle: () => void;
+  hasNote: boolean;
+  hasBreakpoint: boolean;
 }
 
-export function StepRow({ step, turnSummary, place, isSelected, isCollapsed, hasGap, onSelect, onToggle }: StepProps) {
+export function StepRow(props: StepProps) {
+  const { step, turnSummary, place, isSelected, isCollapsed, isAhead, hasGap, hasNote, hasBreakpoint } = props;
   const { event, turn, children, depth } = step;
   const { label, colour } = lookOf(event.kind);
   const failed = hasFailed(step);
-
-  function toggleOnly(click: MouseEvent) {
-    if (children.length === 0) return;
-    click.stopPropagation();
-    onToggle();
-  }
-
   return (
     <div
       id={rowElementId(step)}
-      className={styles.step}
+      className={isAhead ? styles.ahead : styles.step}
       style={place}
       role="treeitem"
       aria-level={depth + 1}
@@ -73,12 +94,10 @@ export function StepRow({ step, turnSummary, place, isSelected, isCollapsed, has
       aria-setsize={(step.parent ?? turn).children.length}
       aria-selected={isSelected}
       aria-expanded={children.length > 0 ? !isCollapsed : undefined}
-      onClick={onSelect}
+      onClick={props.onSelect}
     >
       <span className={styles.guides} style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
-      <span className={styles.twisty} aria-hidden onClick={toggleOnly}>
-        {children.length > 0 && (isCollapsed ? <ChevronRight /> : <ChevronDown />)}
-      </span>
+      {children.length > 0 ? <Twisty isCollapsed={isCollapsed} onToggle={props.onToggle} /> : <span className={styles.twisty} />}
       <KindIcon kind={event.kind} />
       <span className="for-screen-readers">
         {step === turn.children[0] && `Turn ${turn.number}. ${turnSummary?.title ?? ""} `}
@@ -89,6 +108,8 @@ export function StepRow({ step, turnSummary, place, isSelected, isCollapsed, has
       </span>
       {failed && <CircleAlert className={styles.failed} role="img" aria-label="Error" />}
       {hasGap && <TriangleAlert className={styles.gap} role="img" aria-label="Has a gap" />}
+      {hasNote && <MessageSquareText className={styles.gap} role="img" aria-label="Has a note" />}
+      {hasBreakpoint && <Diamond className={styles.breakpoint} role="img" aria-label="Breakpoint" />}
       {step.duplicates.length > 0 && <Layers2 className="faint" role="img" aria-label="Recorded more than once" />}
       <span className={`numerals ${styles.duration}`}>{formatDuration(event.duration_ms)}</span>
       <TimingBar step={step} colour={failed ? "var(--danger)" : colour} />

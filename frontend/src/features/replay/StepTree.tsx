@@ -1,22 +1,27 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import type { Gap, Turn } from "../../api/types";
-import { actOnKey } from "../../ui/useShortcuts";
+import { actOnKey, useShortcuts } from "../../ui/useShortcuts";
+import type { Player } from "../player/usePlayer";
+import { ancestorsOf, type Row, type Step } from "./outline";
 import { rowElementId, StepRow, TurnRow } from "./StepRows";
 import styles from "./StepTree.module.css";
-import type { StepNavigation } from "./useStepNavigation";
+import type { Collapsing } from "./useCollapsing";
 
 /** One height for every row, so that nothing is measured and 10,000 rows cost no more than 50. */
-const ROW_HEIGHT = 32;
+const ROW_HEIGHT = 30;
 
 interface Props {
-  navigation: StepNavigation;
+  collapsing: Collapsing;
+  player: Player;
   turns: Turn[] | undefined;
   gaps: Gap[];
+  noted: ReadonlySet<Step>;
 }
 
-export function StepTree({ navigation, turns, gaps }: Props) {
-  const { rows, selected, collapsed, goTo, toggle } = navigation;
+export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
+  const { rows, selected, collapsed, toggle } = collapsing;
+  const { current, included, stops } = player;
   const tree = useRef<HTMLDivElement>(null);
   const turnsById = useMemo(() => new Map(turns?.map((turn) => [turn.trace_id, turn])), [turns]);
   const incomplete = useMemo(() => new Set(gaps.map(({ event_id }) => event_id)), [gaps]);
@@ -26,7 +31,7 @@ export function StepTree({ navigation, turns, gaps }: Props) {
     count: rows.length,
     getScrollElement: () => tree.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
+    overscan: 3,
     paddingEnd: 8,
     scrollPaddingStart: ROW_HEIGHT,
     scrollPaddingEnd: ROW_HEIGHT,
@@ -35,24 +40,47 @@ export function StepTree({ navigation, turns, gaps }: Props) {
       [...new Set([...defaultRangeExtractor(range), selectedAt])].filter((at) => at >= 0).sort((a, b) => a - b),
   });
 
-  // Only when the selection changes: steps that arrive must not pull the list from under the reader.
+  // Steps that arrive above the reader must not push the list down.
+  const drawn = useRef(rows);
+  useLayoutEffect(() => {
+    const topAt = Math.floor((tree.current?.scrollTop ?? 0) / ROW_HEIGHT);
+    const nowAt = rows.findIndex(({ id }) => id === drawn.current[topAt]?.id);
+    if (topAt > 0 && nowAt >= 0 && nowAt !== topAt) tree.current?.scrollBy(0, (nowAt - topAt) * ROW_HEIGHT);
+    drawn.current = rows;
+  }, [rows]);
+
   const reveal = useEffectEvent(() => virtual.scrollToIndex(selectedAt));
   const selectedId = selected?.id;
   useEffect(() => {
     if (selectedId) reveal();
   }, [selectedId]);
-  useEffect(() => tree.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    if (document.activeElement === document.body) tree.current?.focus({ preventScroll: true });
+  }, []);
+  useShortcuts({ c: collapsing.toggleTurns });
+
+  function choose(row: Row | undefined, isPassing = false) {
+    const step = row?.type === "turn" ? included.find(({ turn }) => turn === row) : row;
+    if (step) collapsing.keepClosedAround(step);
+    player.goTo(step, isPassing);
+  }
 
   function onKeyDown(event: KeyboardEvent) {
-    const isCollapsed = selected && collapsed.has(selected.id);
-    const firstChild = selected?.children[0];
+    const isStop = (row: Row) => row.type === "step" || (collapsed.has(row.id) && included.some((s) => s.turn === row));
+    const below = () => rows.find((row, at) => at > selectedAt && isStop(row));
+    const isOpen = selected && selected.children.length > 0 && !collapsed.has(selected.id);
+    function leave(row: Row | undefined) {
+      if (row?.type !== "step") return;
+      const parent = ancestorsOf(row).find((step) => !player.hiddenKinds.has(step.event.kind));
+      return parent ? choose(parent) : toggle(row.turn);
+    }
     actOnKey(event, {
-      ArrowDown: () => goTo(navigation.next),
-      ArrowUp: () => goTo(navigation.previous),
-      Home: () => goTo(navigation.first),
-      End: () => goTo(navigation.last),
-      ArrowRight: () => (isCollapsed ? toggle(selected) : goTo(firstChild)),
-      ArrowLeft: () => (firstChild && !isCollapsed ? toggle(selected) : goTo(selected?.parent)),
+      ArrowDown: () => choose(below(), event.repeat),
+      ArrowUp: () => choose(rows.findLast((row, at) => at < selectedAt && isStop(row)), event.repeat),
+      Home: () => choose(rows.find(isStop)),
+      End: () => choose(rows.findLast(isStop)),
+      ArrowRight: () => (selected && collapsed.has(selected.id) ? toggle(selected) : isOpen && choose(below())),
+      ArrowLeft: () => (isOpen ? toggle(selected) : leave(selected)),
     });
   }
 
@@ -69,23 +97,26 @@ export function StepTree({ navigation, turns, gaps }: Props) {
       <div className={styles.rows} style={{ height: virtual.getTotalSize() }}>
         {virtual.getVirtualItems().map(({ index, start }) => {
           const row = rows[index];
-          const place = { top: start, height: ROW_HEIGHT };
           if (!row) return null;
-          if (row.type === "turn") {
-            const open = () => goTo(row.children[0]);
-            return <TurnRow key={row.id} turn={row} summary={turnsById.get(row.id)} place={place} onSelect={open} />;
-          }
-          return (
+          const common = {
+            place: { top: start, height: ROW_HEIGHT },
+            turnSummary: turnsById.get(row.type === "turn" ? row.id : row.turn.id),
+            isSelected: row === selected,
+            isCollapsed: collapsed.has(row.id),
+            onSelect: () => choose(row),
+            onToggle: () => toggle(row),
+          };
+          return row.type === "turn" ? (
+            <TurnRow key={row.id} turn={row} {...common} />
+          ) : (
             <StepRow
               key={row.id}
               step={row}
-              turnSummary={turnsById.get(row.turn.id)}
-              place={place}
-              isSelected={row === selected}
-              isCollapsed={collapsed.has(row.id)}
+              isAhead={current !== undefined && row.index > current.index}
               hasGap={incomplete.has(row.id)}
-              onSelect={() => goTo(row)}
-              onToggle={() => toggle(row)}
+              hasNote={noted.has(row)}
+              hasBreakpoint={stops.has(row)}
+              {...common}
             />
           );
         })}

@@ -4,6 +4,7 @@ import type { Conversation } from "../../api/types";
 import { CrashBoundary } from "../../ui/CrashBoundary";
 import { Loading } from "../../ui/Placeholder";
 import { Tabs } from "../../ui/Tabs";
+import { useShortcuts } from "../../ui/useShortcuts";
 import { useProject } from "../shell/useProject";
 import type { ViewProps } from "../views/ViewProps";
 import { VIEWS } from "../views/views";
@@ -31,6 +32,7 @@ export function ViewTabs({ view, onView, shared, timeline }: Props) {
       </>
     );
   }
+  useShortcuts(Object.fromEntries(Object.keys(labels).map((name, at) => [at + 1, () => onView(name)])));
   const Body = offered.get(view)?.Body;
   return (
     <Tabs

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Event } from "../../api/types";
-import { buildOutline, nextFailure, type Step, timingOf, visibleRows } from "./outline";
+import { buildOutline, hasFailed, type Step, timingOf, visibleRows } from "./outline";
 
 function event(id: string, parent_id: string | null = null, more: Partial<Event> = {}): Event {
   const usual = { trace_id: "t1", start_time: "2026-06-15T12:00:00Z", duration_ms: 1000, status: "ok" };
@@ -54,11 +54,13 @@ test("a chain deeper than the call stack is laid out", () => {
   expect(buildOutline(chain).steps.at(-1)?.depth).toBe(29_999);
 });
 
-test("the next failure goes round, and counts a duplicate's", () => {
-  const failed = { status: "error" } as const;
-  const twin = event("twin", null, { ...failed, folded_into: "c" });
-  const { steps } = buildOutline([event("a", null, failed), event("b"), event("c"), twin]);
-  expect(steps.map((step) => nextFailure(steps, step)?.id)).toEqual(["c", "c", "a"]);
+test("a step has failed if its duplicate has", () => {
+  const twin = event("twin", null, { status: "error", folded_into: "c" });
+  expect(buildOutline([event("b"), event("c"), twin]).steps.map(hasFailed)).toEqual([false, true]);
+});
+
+test("a collapsed turn keeps only its heading", () => {
+  expect(drawn([...PARALLEL, event("c", null, { trace_id: "t2" })], "t1")).toEqual(["turn 1", "turn 2", "c"]);
 });
 
 test("a bar stays within its turn when a child's clock is behind", () => {

@@ -106,11 +106,6 @@ export function hasFailed({ event, duplicates }: Step): boolean {
   return [event, ...duplicates].some(({ status }) => status === "error");
 }
 
-/** The first failed step after `from`, going round to the start. */
-export function nextFailure(steps: Step[], from: Step | undefined): Step | undefined {
-  return steps.find((step) => step.index > (from?.index ?? -1) && hasFailed(step)) ?? steps.find(hasFailed);
-}
-
 /** Where a step lies within its turn, as shares of the turn's length. */
 export function timingOf({ event, turn }: Step): { offset: number; length: number } {
   const whole = turn.endMs - turn.startMs || 1;

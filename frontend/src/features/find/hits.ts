@@ -1,0 +1,38 @@
+import { stepName } from "../../ui/stepName";
+import type { Outline, Step } from "../replay/outline";
+
+export interface Found {
+  event_id: string;
+  field: string;
+  before: string;
+  match: string;
+  after: string;
+  /** A model call has the text only in history that the call before it had too. */
+  is_repeat: boolean;
+}
+
+export interface Hit extends Found {
+  step: Step;
+}
+
+export function findInNames(steps: Step[], text: string): Found[] {
+  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  return steps.flatMap(({ id, event }) => {
+    const name = stepName(event);
+    const found = pattern.exec(name);
+    if (!found) return [];
+    const [before, after] = [name.slice(0, found.index), name.slice(found.index + found[0].length)];
+    return { event_id: id, field: "name", before, match: found[0], after, is_repeat: false };
+  });
+}
+
+/** One for each step, in order: its first that is not a repeat, if it has one. */
+export function hitsOf({ stepOf }: Outline, found: Found[]): Hit[] {
+  const hits = new Map<Step, Hit>();
+  for (const one of found) {
+    const step = stepOf.get(one.event_id);
+    const earlier = step && hits.get(step);
+    if (step && (!earlier || (earlier.is_repeat && !one.is_repeat))) hits.set(step, { ...one, step });
+  }
+  return [...hits.values()].sort((a, b) => a.step.index - b.step.index);
+}

@@ -1,0 +1,74 @@
+import { type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { findQuery } from "../../api/find";
+import { may } from "../../api/roles";
+import type { Conversation } from "../../api/types";
+import type { Outline } from "../replay/outline";
+import { useProject } from "../shell/useProject";
+import { type Found, findInNames, hitsOf } from "./hits";
+
+const TYPING_MS = 250;
+
+export type Finding = ReturnType<typeof useHits>;
+
+/** For the text in the find field, once typing pauses. An analyst's is looked for in the steps' names alone. */
+export function useHits(conversation: Conversation, outline: Outline, typed: string) {
+  const readsPayloads = may("readPayloads", useProject().project);
+  const wanted = typed.trim();
+  const [settled, setSettled] = useState(wanted);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(wanted), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [wanted]);
+  const text = readsPayloads && wanted ? settled : wanted;
+
+  const { data, error, refetch } = useQuery({
+    ...findQuery(conversation, text),
+    enabled: readsPayloads && text !== "",
+    // While a running conversation is searched again, the hits so far stay.
+    placeholderData: (earlier, query) => (query?.queryKey.includes(text) ? earlier : undefined),
+  });
+  const all = useMemo(
+    () => (text ? hitsOf(outline, readsPayloads ? (data ?? []) : findInNames(outline.steps, text)) : []),
+    [outline, text, data, readsPayloads],
+  );
+
+  const [showsRepeats, setShowsRepeats] = useState(false);
+  const fresh = useMemo(() => all.filter(({ is_repeat }) => !is_repeat), [all]);
+  const hits = showsRepeats ? all : fresh;
+  return {
+    hits,
+    steps: useMemo(() => new Set(hits.map(({ step }) => step)), [hits]),
+    repeats: all.length - fresh.length,
+    showsRepeats,
+    setShowsRepeats,
+    readsPayloads,
+    isAsked: wanted !== "",
+    isPending: readsPayloads && wanted !== "" && (text !== wanted || (!data && !error)),
+    error,
+    retry: refetch,
+  };
+}
+
+function combine(results: UseQueryResult<Found[]>[]) {
+  return {
+    answers: results.map(({ data }) => data),
+    isPending: results.some(({ isLoading }) => isLoading),
+    error: results.find(({ error }) => error)?.error ?? null,
+  };
+}
+
+/** For each text, the steps that have it other than in resent history. */
+export function useStepsWithText(conversation: Conversation, outline: Outline, texts: string[]) {
+  const enabled = may("readPayloads", useProject().project);
+  const queries = texts.map((text) => ({ ...findQuery(conversation, text), enabled }));
+  const { answers, isPending, error } = useQueries({ queries, combine });
+  const stepsWithText = useMemo(() => {
+    const entries = texts.map((text, at) => {
+      const hits = hitsOf(outline, enabled ? (answers[at] ?? []) : findInNames(outline.steps, text));
+      return [text, new Set(hits.filter(({ is_repeat }) => !is_repeat).map(({ step }) => step))] as const;
+    });
+    return new Map(entries);
+  }, [outline, texts, answers, enabled]);
+  return { stepsWithText, isPending, error };
+}

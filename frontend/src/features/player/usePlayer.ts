@@ -1,0 +1,96 @@
+import { useCallback, useMemo } from "react";
+import type { Conversation } from "../../api/types";
+import { useStepsWithText } from "../find/useHits";
+import { hasFailed, type Outline, type Step } from "../replay/outline";
+import type { Address } from "./address";
+import { stopsOf } from "./breakpoints";
+import { hiddenKindsOf, isWithin, rangeOf, stepAfter, stepBefore, turnOpeners } from "./moves";
+import { beatsOf } from "./pace";
+import { runningTotals } from "./totals";
+import { useAddress } from "./useAddress";
+import { useIsLive } from "./useIsLive";
+import { usePlayback } from "./usePlayback";
+import { usePlayhead } from "./usePlayhead";
+
+export type Player = ReturnType<typeof usePlayer>;
+
+/** The state of a replay, and everything that changes it. */
+export function usePlayer(conversation: Conversation, outline: Outline) {
+  const { steps } = outline;
+  const [address, change] = useAddress();
+  const { kinds, exclude, from, to, speed, breakpoints } = address;
+  const { current, shownId, isPassing, moveTo } = usePlayhead(outline, address.step, change);
+
+  const hiddenKinds = useMemo(() => hiddenKindsOf(kinds, exclude), [kinds, exclude]);
+  const included = useMemo(() => steps.filter(({ event }) => !hiddenKinds.has(event.kind)), [steps, hiddenKinds]);
+  const range = useMemo(() => rangeOf(outline, from, to), [outline, from, to]);
+  const playable = useMemo(() => included.filter((step) => isWithin(range, step)), [included, range]);
+  const openers = useMemo(() => turnOpeners(included), [included]);
+  const failures = useMemo(() => included.filter(hasFailed), [included]);
+  const beats = useMemo(() => beatsOf(steps), [steps]);
+  const totals = useMemo(() => runningTotals(steps), [steps]);
+
+  const texts = useMemo(() => breakpoints.filter(({ on }) => on === "text").map(({ value }) => value), [breakpoints]);
+  const search = useStepsWithText(conversation, outline, texts);
+  const stops = useMemo(
+    () => stopsOf(included, breakpoints, { totals, stepsWithText: search.stepsWithText }),
+    [included, breakpoints, totals, search.stepsWithText],
+  );
+
+  const isLive = useIsLive(conversation);
+  const playback = usePlayback({
+    playable,
+    beats,
+    current,
+    range,
+    speed,
+    stops,
+    areStopsKnown: !search.isPending,
+    expectsMore: isLive && to === null,
+    moveTo,
+  });
+
+  const { pause } = playback;
+  const select = useCallback(
+    (eventId: string, isPassing = false) => {
+      pause();
+      moveTo(eventId, isPassing);
+    },
+    [pause, moveTo],
+  );
+
+  return {
+    address,
+    change,
+    steps,
+    current,
+    shownId,
+    isPassing,
+    hiddenKinds,
+    included,
+    range,
+    beats,
+    totals,
+    stops,
+    search,
+    isLive,
+    playback,
+    select,
+    goTo: (step: Step | null | undefined, isPassing = false) => step && select(step.id, isPassing),
+    /** Changes which steps are played. */
+    restrict(to: Partial<Pick<Address, "kinds" | "exclude" | "from" | "to">>) {
+      playback.settle();
+      change(to);
+    },
+    moves: {
+      first: included[0] === current ? undefined : included[0],
+      last: included.at(-1) === current ? undefined : included.at(-1),
+      previous: stepBefore(included, current),
+      next: stepAfter(included, current),
+      previousTurn: stepBefore(openers, current),
+      nextTurn: stepAfter(openers, current),
+      previousError: stepBefore(failures, current) ?? failures.at(-1),
+      nextError: stepAfter(failures, current) ?? failures[0],
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { useMemo } from "react";
+import type { Conversation, Turn } from "../../api/types";
+import { SplitPane } from "../../ui/SplitPane";
+import { Find } from "../find/Find";
+import { useHits } from "../find/useHits";
+import { PlayerBar } from "../player/PlayerBar";
+import { usePlayer } from "../player/usePlayer";
+import { Gaps } from "./Gaps";
+import { Inspector } from "./Inspector";
+import type { Outline } from "./outline";
+import styles from "./Replay.module.css";
+import { StepTree } from "./StepTree";
+import { useCollapsing } from "./useCollapsing";
+import { useNextPayload } from "./useNextPayload";
+import { ViewTabs } from "./ViewTabs";
+
+const WIDE_VIEWS = ["waterfall", "graph"];
+const notedIds = new Set<string>();
+
+interface Props {
+  conversation: Conversation;
+  turns: Turn[] | undefined;
+  outline: Outline;
+  isComplete: boolean;
+}
+
+export function Replay({ conversation, turns, outline, isComplete }: Props) {
+  const player = usePlayer(conversation, outline);
+  const { address, change, current, hiddenKinds, select, isPassing } = player;
+  const finding = useHits(conversation, outline, address.find);
+  const collapsing = useCollapsing(outline.steps, current, hiddenKinds);
+  const noted = useMemo(() => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])), [outline]);
+  useNextPayload(conversation.id, player);
+
+  const timeline = (
+    <StepTree collapsing={collapsing} player={player} turns={turns} gaps={conversation.gaps} noted={noted} />
+  );
+  return (
+    <>
+      <Gaps gaps={conversation.gaps} outline={outline} onSelect={select} />
+      <PlayerBar conversation={conversation} player={player} isComplete={isComplete} noted={noted} hits={finding.steps} />
+      <SplitPane
+        label="Width of the views"
+        isWide={WIDE_VIEWS.includes(address.view)}
+        first={
+          <>
+            <Find
+              text={address.find}
+              onText={(find) => change({ find })}
+              finding={finding}
+              current={current}
+              onSelect={select}
+            />
+            <ViewTabs
+              view={address.view}
+              onView={(view) => change({ view })}
+              shared={{ conversation, turns, outline, current, hiddenKinds, onSelect: select }}
+              timeline={timeline}
+            />
+          </>
+        }
+        second={
+          <div className={styles.inspector} aria-busy={isPassing && !player.playback.isPlaying}>
+            <Inspector
+              conversation={conversation}
+              outline={outline}
+              isComplete={isComplete}
+              eventId={player.shownId}
+              tab={address.tab}
+              onChange={change}
+              onSelect={select}
+            />
+          </div>
+        }
+      />
+    </>
+  );
+}
