@@ -8,7 +8,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-frameworks lint bench api-client pins
+.PHONY: run test test-frameworks lint bench bench-replay api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -30,6 +30,10 @@ lint: .venv/installed-dev $(NODE_READY)
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.install
 	$(BIN)/python -m bench.ingest $(ARGS)
+
+bench-replay: .venv/installed-dev $(WEB_APP)
+	$(BIN)/python -m tests.support.install
+	$(BIN)/python -m bench.replay $(ARGS)
 
 # Real agent frameworks against a scripted model. Each gets an environment of its own, which takes minutes.
 test-frameworks: .venv/installed-dev

@@ -43,7 +43,11 @@ export function SplitPane({ label, isWide = false, first, second }: Props) {
   }
 
   return (
-    <div ref={whole} className={styles.split} style={{ gridTemplateColumns: `max(23rem, ${percent}%) 1px minmax(0, 1fr)` }}>
+    <div
+      ref={whole}
+      className={styles.split}
+      style={{ gridTemplateColumns: `max(23rem, ${percent}%) 1px minmax(0, 1fr)` }}
+    >
       <div className={styles.pane}>{first}</div>
       <hr
         className={styles.handle}

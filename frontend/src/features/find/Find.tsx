@@ -86,7 +86,13 @@ export function Find({ text, onText, finding, current, onSelect }: Props) {
         </span>
         {text ? (
           <>
-            <IconButton label="Previous hit" shortcut="Shift+N" Icon={ChevronUp} isOff={!hits[0]} onClick={() => go(-1)} />
+            <IconButton
+              label="Previous hit"
+              shortcut="Shift+N"
+              Icon={ChevronUp}
+              isOff={!hits[0]}
+              onClick={() => go(-1)}
+            />
             <IconButton label="Next hit" shortcut="N" Icon={ChevronDown} isOff={!hits[0]} onClick={() => go(1)} />
             <IconButton label="Stop finding" shortcut="Escape" Icon={X} onClick={clear} />
           </>

@@ -76,20 +76,24 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
       </dl>
       {may("readPayloads", project) && (
         <div className={styles.actions}>
-          <Link to={paths.compare(project.id, conversation.id)} className="button" title="Compare with another conversation">
+          <Link
+            to={paths.compare(project.id, conversation.id)}
+            className="button"
+            title="Compare with another conversation"
+          >
             <GitCompareArrows /> Compare
           </Link>
-        <Popover
-          label="Export"
-          triggerClass="button square"
-          trigger={
-            <Download role="img" aria-label="Export">
-              <title>Export</title>
-            </Download>
-          }
-        >
-          {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
-        </Popover>
+          <Popover
+            label="Export"
+            triggerClass="button square"
+            trigger={
+              <Download role="img" aria-label="Export">
+                <title>Export</title>
+              </Download>
+            }
+          >
+            {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
+          </Popover>
         </div>
       )}
     </header>

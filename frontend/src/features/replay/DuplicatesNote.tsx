@@ -5,9 +5,9 @@ import type { Step } from "./outline";
 import { StepLink } from "./StepLink";
 
 interface Props {
- step: Step;
- shown: Event;
- onSelect: (eventId: string) => void;
+  step: Step;
+  shown: Event;
+  onSelect: (eventId: string) => void;
 }
 
 export function DuplicatesNote({ step, shown, onSelect }: Props) {

@@ -9,8 +9,8 @@ import { StepLink } from "./StepLink";
 const LINKS_AT_FIRST = 4;
 
 interface Linking {
- outline: Outline;
- onSelect: (eventId: string) => void;
+  outline: Outline;
+  onSelect: (eventId: string) => void;
 }
 
 /** What the recording lacks, with links to the steps. Each of those says why, and how to mend it. */

@@ -38,7 +38,13 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
   return (
     <>
       <Gaps gaps={conversation.gaps} outline={outline} onSelect={select} />
-      <PlayerBar conversation={conversation} player={player} isComplete={isComplete} noted={noted} hits={finding.steps} />
+      <PlayerBar
+        conversation={conversation}
+        player={player}
+        isComplete={isComplete}
+        noted={noted}
+        hits={finding.steps}
+      />
       <SplitPane
         label="Width of the views"
         isWide={WIDE_VIEWS.includes(address.view)}

@@ -1,6 +1,14 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its rows with aria-activedescendant
-import { ChevronDown, ChevronRight, CircleAlert, Diamond, Layers2, MessageSquareText, TriangleAlert } from "lucide-react";
+import {
+  ChevronDown,
+  ChevronRight,
+  CircleAlert,
+  Diamond,
+  Layers2,
+  MessageSquareText,
+  TriangleAlert,
+} from "lucide-react";
 import type { CSSProperties, MouseEvent } from "react";
 import type { Turn } from "../../api/types";
 import { formatClock, formatDuration, formatExactTime } from "../../ui/format";
@@ -97,7 +105,11 @@ export function StepRow(props: StepProps) {
       onClick={props.onSelect}
     >
       <span className={styles.guides} style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
-      {children.length > 0 ? <Twisty isCollapsed={isCollapsed} onToggle={props.onToggle} /> : <span className={styles.twisty} />}
+      {children.length > 0 ? (
+        <Twisty isCollapsed={isCollapsed} onToggle={props.onToggle} />
+      ) : (
+        <span className={styles.twisty} />
+      )}
       <KindIcon kind={event.kind} />
       <span className="for-screen-readers">
         {step === turn.children[0] && `Turn ${turn.number}. ${turnSummary?.title ?? ""} `}

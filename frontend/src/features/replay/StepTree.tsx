@@ -76,7 +76,11 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
     }
     actOnKey(event, {
       ArrowDown: () => choose(below(), event.repeat),
-      ArrowUp: () => choose(rows.findLast((row, at) => at < selectedAt && isStop(row)), event.repeat),
+      ArrowUp: () =>
+        choose(
+          rows.findLast((row, at) => at < selectedAt && isStop(row)),
+          event.repeat,
+        ),
       Home: () => choose(rows.find(isStop)),
       End: () => choose(rows.findLast(isStop)),
       ArrowRight: () => (selected && collapsed.has(selected.id) ? toggle(selected) : isOpen && choose(below())),

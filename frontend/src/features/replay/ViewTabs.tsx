@@ -1,6 +1,5 @@
-import { type ComponentType, type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense } from "react";
 import { may } from "../../api/roles";
-import type { Conversation } from "../../api/types";
 import { CrashBoundary } from "../../ui/CrashBoundary";
 import { Loading } from "../../ui/Placeholder";
 import { Tabs } from "../../ui/Tabs";
@@ -9,8 +8,6 @@ import { useProject } from "../shell/useProject";
 import type { ViewProps } from "../views/ViewProps";
 import { VIEWS } from "../views/views";
 import styles from "./ViewTabs.module.css";
-
-type Entry = (typeof VIEWS)[string] & { Badge?: ComponentType<{ conversation: Conversation }> };
 
 interface Props {
   view: string;
@@ -21,7 +18,7 @@ interface Props {
 
 export function ViewTabs({ view, onView, shared, timeline }: Props) {
   const { project } = useProject();
-  const offered = new Map<string, Entry>(
+  const offered = new Map(
     Object.entries(VIEWS).filter(([, { needsPayloads }]) => !needsPayloads || may("readPayloads", project)),
   );
   const labels: Record<string, ReactNode> = { timeline: "Timeline" };
