@@ -1,5 +1,7 @@
 """Find things on screen as a member would: by role and by name."""
 
+from playwright.sync_api import expect
+
 from tests.support.stack import PASSWORD
 
 
@@ -69,3 +71,20 @@ def section(page, title):
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
+
+
+def player(page):
+    return page.get_by_role("region", name="Player")
+
+
+def scrubber(page):
+    return page.get_by_role("slider", name="Playhead")
+
+
+def expect_step(page, number):
+    expect(scrubber(page)).to_have_attribute("aria-valuenow", str(number))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
-from tests.browser.screens import button, heading, open_tab, rows, section, steps
+from tests.browser.screens import button, heading, open_tab, press, rows, section, steps
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -23,6 +23,20 @@ def test_axe_finds_nothing_serious(demo, scheme):
     expect(section(demo, "Output")).to_be_visible()
     assert serious_findings(demo) == []
 
+    demo.keyboard.type("/order\n")
+    expect(demo.get_by_role("list", name="Hits")).to_be_visible()
+    press(demo, "Escape", "c", "i", "b")
+    button(demo, "Add breakpoint").click()
+    assert serious_findings(demo) == []
+
+    press(demo, "Escape", "f")
+    button(demo, "Hide Model call").click()
+    assert serious_findings(demo) == []
+
+    press(demo, "Escape", "?")
+    assert serious_findings(demo) == []
+
+    press(demo, "Escape")
     open_tab(demo, "Attributes")
     button(demo, "Account and theme").click()
     assert serious_findings(demo) == []

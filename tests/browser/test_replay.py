@@ -123,7 +123,7 @@ def test_an_analyst_sees_timings_and_is_offered_nothing_else(page, site, project
 
     expect(panel(page)).to_contain_text("100 in, 10 out")
     expect(heading(page, "Input and output are not shown to analysts")).to_be_visible()
-    expect(page.get_by_role("tab")).to_have_count(0)
+    expect(page.get_by_role("tab")).to_have_text(["Timeline", "Waterfall", "Graph"])
     expect(page.locator("body")).not_to_contain_text("private")
     assert refused == []
 

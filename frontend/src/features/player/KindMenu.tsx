@@ -62,7 +62,7 @@ function KindChoices({ player: { steps, included, hiddenKinds, address, restrict
           {formatCount(included.length)} of {formatCount(steps.length)} steps
         </span>
         <button type="button" className="button small" onClick={() => restrict({ kinds: [], exclude: [] })}>
-          Show every kind
+          Show all
         </button>
       </div>
     </>

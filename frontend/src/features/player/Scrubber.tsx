@@ -2,10 +2,11 @@ import { type KeyboardEvent, type RefObject, useLayoutEffect, useRef } from "rea
 import { lookOf } from "../../ui/kinds";
 import { stepName } from "../../ui/stepName";
 import { actOnKey } from "../../ui/useShortcuts";
+import { hasFailed } from "../replay/outline";
 import { stepAway } from "./moves";
 import { Picture } from "./Picture";
 import { Preview } from "./Preview";
-import { type Marks, ROWS } from "./paint";
+import { colourOf, type Marks, pitchOf, ROWS } from "./paint";
 import styles from "./Scrubber.module.css";
 import type { Stretch, Track } from "./track";
 import type { Player } from "./usePlayer";
@@ -45,7 +46,7 @@ export function Scrubber({ ref, player, track, visible, marks }: Props) {
     return { left: `${percent(from)}%`, width: `${percent(to) - percent(from)}%` };
   }
 
-  const pitch = (ROWS.lanesTo - ROWS.lanesFrom + 1) / track.lanes;
+  const pitch = pitchOf(track);
   return (
     <div className={styles.scrubber}>
       <div
@@ -82,7 +83,7 @@ export function Scrubber({ ref, player, track, visible, marks }: Props) {
             />
             <div
               className={styles.current}
-              style={{ ...box(bar.from, bar.to), top: ROWS.lanesFrom + bar.lane * pitch, height: pitch - 1 }}
+              style={{ ...box(bar.from, bar.to), top: ROWS.lanesFrom + bar.lane * pitch, height: pitch - 1, background: playback.isPlaying ? undefined : colourOf(bar.step.event.kind, hasFailed(bar.step)) }}
             />
           </>
         )}

@@ -8,6 +8,9 @@ import { onScreen } from "./zoom";
 /** From the top, in CSS pixels: the turns' names, the marks, the lanes, and find's hits. */
 export const ROWS = { marks: 21, lanesFrom: 28, lanesTo: 54, bottom: 60 };
 
+export const pitchOf = ({ lanes }: Track) => (ROWS.lanesTo - ROWS.lanesFrom + 1) / lanes;
+export const colourOf = (kind: Kind, failed: boolean) => (failed ? "var(--danger)" : lookOf(kind).colour);
+
 export interface Marks {
   noted: ReadonlySet<Step>;
   stops: ReadonlyMap<Step, unknown>;
@@ -67,11 +70,11 @@ function paintPauses({ pen, width, x, use }: Brush, { pauses }: Track) {
 }
 
 function paintSteps({ pen, width, use }: Brush, { track, visible, hiddenKinds }: Scene) {
-  const pitch = (ROWS.lanesTo - ROWS.lanesFrom + 1) / track.lanes;
+  const pitch = pitchOf(track);
   for (const isHidden of [true, false]) {
     const bars = track.bars.filter(({ step }) => hiddenKinds.has(step.event.kind) === isHidden);
     for (const block of blocksOf(bars, visible, width)) {
-      use(isHidden ? "var(--line)" : block.failed ? "var(--danger)" : lookOf(block.kind).colour);
+      use(isHidden ? "var(--line)" : colourOf(block.kind, block.failed));
       const isWide = block.width > 3;
       const top = Math.round(ROWS.lanesFrom + block.lane * pitch);
       pen.beginPath();
@@ -87,15 +90,16 @@ function paintTurns({ pen, width, x, use }: Brush, bars: Bar[]) {
   openers.forEach(({ step, from }, at) => {
     const [left, right] = [x(from), x(openers[at + 1]?.from ?? 1)];
     if (right <= 0 || left >= width || left < lineFree) return;
-    const isNamed = left >= nameFree;
+    const name = `Turn ${step.turn.number}`;
+    const nameEnd = left + pen.measureText(name).width + 5;
+    const isNamed = left >= nameFree && nameEnd <= width;
     use("var(--line-strong)");
     pen.fillRect(left, isNamed ? 2 : ROWS.lanesFrom - 5, 1, isNamed ? ROWS.lanesFrom - 2 : 5);
     lineFree = left + 5;
     if (!isNamed) return;
-    const name = `Turn ${step.turn.number}`;
     use("var(--text-faint)");
     pen.fillText(name, Math.max(0, left) + 5, 12);
-    nameFree = left + pen.measureText(name).width + 16;
+    nameFree = nameEnd + 24;
   });
 }
 

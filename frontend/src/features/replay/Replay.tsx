@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import type { Conversation, Turn } from "../../api/types";
 import { SplitPane } from "../../ui/SplitPane";
+import { useNotedEvents } from "../annotations/useNotedEvents";
 import { Find } from "../find/Find";
 import { useHits } from "../find/useHits";
 import { PlayerBar } from "../player/PlayerBar";
@@ -15,7 +16,6 @@ import { useNextPayload } from "./useNextPayload";
 import { ViewTabs } from "./ViewTabs";
 
 const WIDE_VIEWS = ["waterfall", "graph"];
-const notedIds = new Set<string>();
 
 interface Props {
   conversation: Conversation;
@@ -29,7 +29,8 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
   const { address, change, current, hiddenKinds, select, isPassing } = player;
   const finding = useHits(conversation, outline, address.find);
   const collapsing = useCollapsing(outline.steps, current, hiddenKinds);
-  const noted = useMemo(() => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])), [outline]);
+  const notedIds = useNotedEvents(conversation.id);
+  const noted = useMemo(() => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])), [notedIds, outline]);
   useNextPayload(conversation.id, player);
 
   const timeline = (
