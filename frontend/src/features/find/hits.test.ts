@@ -3,7 +3,11 @@ import { event } from "../player/testing";
 import { buildOutline } from "../replay/outline";
 import { findInNames, hitsOf } from "./hits";
 
-const OUTLINE = buildOutline([event("İ Look(up)", 0, 1), event("call", 1, 1), event("twin", 1, 1, { folded_into: "call" })]);
+const OUTLINE = buildOutline([
+  event("İ Look(up)", 0, 1),
+  event("call", 1, 1),
+  event("twin", 1, 1, { folded_into: "call" }),
+]);
 
 test("names are searched for plain text, in any case", () => {
   expect(findInNames(OUTLINE.steps, "look(")).toMatchObject([{ before: "İ ", match: "Look(", after: "up)" }]);
@@ -11,7 +15,16 @@ test("names are searched for plain text, in any case", () => {
 });
 
 test("a step is one hit, and a repeat only if all its matches are", () => {
-  const found = (event_id: string, is_repeat: boolean) => ({ event_id, is_repeat, field: "", before: "", match: "", after: "" });
+  const found = (event_id: string, is_repeat: boolean) => ({
+    event_id,
+    is_repeat,
+    field: "",
+    before: "",
+    match: "",
+    after: "",
+  });
   const hits = hitsOf(OUTLINE, [found("call", true), found("twin", false), found("not loaded", false)]);
-  expect(hits.map(({ step, event_id, is_repeat }) => [step.id, event_id, is_repeat])).toEqual([["call", "twin", false]]);
+  expect(hits.map(({ step, event_id, is_repeat }) => [step.id, event_id, is_repeat])).toEqual([
+    ["call", "twin", false],
+  ]);
 });

@@ -83,7 +83,12 @@ export function Scrubber({ ref, player, track, visible, marks }: Props) {
             />
             <div
               className={styles.current}
-              style={{ ...box(bar.from, bar.to), top: ROWS.lanesFrom + bar.lane * pitch, height: pitch - 1, background: playback.isPlaying ? undefined : colourOf(bar.step.event.kind, hasFailed(bar.step)) }}
+              style={{
+                ...box(bar.from, bar.to),
+                top: ROWS.lanesFrom + bar.lane * pitch,
+                height: pitch - 1,
+                background: playback.isPlaying ? undefined : colourOf(bar.step.event.kind, hasFailed(bar.step)),
+              }}
             />
           </>
         )}

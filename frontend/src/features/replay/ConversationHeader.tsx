@@ -9,6 +9,7 @@ import { Cost } from "../../ui/Cost";
 import { formatCompact, formatCount, formatDuration, formatExactTime, formatMinute } from "../../ui/format";
 import { Popover } from "../../ui/Popover";
 import { describeTokens, totalTokens } from "../../ui/usage";
+import { ConversationAnnotations } from "../annotations/ConversationAnnotations";
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
 import { useProject } from "../shell/useProject";
@@ -30,33 +31,36 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
         <h1 className="one-line" title={title}>
           <bdi>{title}</bdi>
         </h1>
-        <ul>
-          {user_ids.map((user_id) => (
-            <li key={user_id}>
-              <User aria-label="End user" role="img" />
-              <Link
-                to={{ pathname: list, ...filtersAddress({ user_id }) }}
-                className="one-line"
-                title="All conversations of this end user"
-              >
-                {user_id}
-              </Link>
-            </li>
-          ))}
-          {external_id !== null && (
+        <div className={styles.facts}>
+          <ul>
+            {user_ids.map((user_id) => (
+              <li key={user_id}>
+                <User aria-label="End user" role="img" />
+                <Link
+                  to={{ pathname: list, ...filtersAddress({ user_id }) }}
+                  className="one-line"
+                  title="All conversations of this end user"
+                >
+                  {user_id}
+                </Link>
+              </li>
+            ))}
+            {external_id !== null && (
+              <li>
+                <Hash aria-label="Conversation id" role="img" />
+                <span className="one-line">{external_id}</span>
+                <CopyButton what="conversation id" text={external_id} />
+              </li>
+            )}
             <li>
-              <Hash aria-label="Conversation id" role="img" />
-              <span className="one-line">{external_id}</span>
-              <CopyButton what="conversation id" text={external_id} />
+              <Clock aria-label="Started" role="img" />
+              <time dateTime={start_time} title={formatExactTime(start_time)}>
+                {formatMinute(start_time)}
+              </time>
             </li>
-          )}
-          <li>
-            <Clock aria-label="Started" role="img" />
-            <time dateTime={start_time} title={formatExactTime(start_time)}>
-              {formatMinute(start_time)}
-            </time>
-          </li>
-        </ul>
+          </ul>
+          <ConversationAnnotations conversation={conversation} />
+        </div>
       </div>
       <dl className={styles.totals}>
         <Total name="Turns">{formatCount(conversation.trace_count)}</Total>

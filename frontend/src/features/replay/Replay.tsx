@@ -30,7 +30,10 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
   const finding = useHits(conversation, outline, address.find);
   const collapsing = useCollapsing(outline.steps, current, hiddenKinds);
   const notedIds = useNotedEvents(conversation.id);
-  const noted = useMemo(() => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])), [notedIds, outline]);
+  const noted = useMemo(
+    () => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])),
+    [notedIds, outline],
+  );
   useNextPayload(conversation.id, player);
 
   const timeline = (
