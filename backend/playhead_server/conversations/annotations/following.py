@@ -16,14 +16,11 @@ def follow_annotations(scores: Sequence[Annotation], moved: Collection[UUID], he
     `heirs` has, for each conversation that lost its last trace, the one that its id now leads to.
     A batch that concerns no annotation, as nearly all do, costs one query at most.
     """
-    # A score that was imported ahead of its span gives way to it.
-    bulk.upsert(list({score.id: score for score in scores}.values()), unique=["id"])
-    if not (moved or scores):
+    rows = bulk.load(Annotation.objects.filter(Q(trace_key__in=moved) | Q(conversation_id__in=heirs)))
+    if not (rows or scores):
         return
-    concerned = Q(trace_key__in=moved) | Q(conversation_id__in=heirs) | Q(id__in=[score.id for score in scores])
-    if not (rows := bulk.load(Annotation.objects.filter(concerned))):
-        return
-    homes = dict(Trace.objects.filter(key__in={row.trace_key for row in rows}).values_list("key", "conversation_id"))
+    traces = Trace.objects.filter(key__in={row.trace_key for row in (*rows, *scores)})
+    homes: dict[UUID | None, UUID] = dict(traces.values_list("key", "conversation_id"))
     strays = []
     for row in rows:
         home = homes.get(row.trace_key) if row.trace_key else heirs[row.conversation_id]
@@ -32,6 +29,11 @@ def follow_annotations(scores: Sequence[Annotation], moved: Collection[UUID], he
             strays.append(row)
     doubles = _delete_doubles([row for row in strays if row.trace_key is None])
     bulk.upsert([row for row in strays if row.id not in doubles], unique=["id"], update=["conversation_id"])
+
+    for score in scores:
+        score.conversation_id = homes.get(score.trace_key, score.conversation_id)
+    # A score that was imported ahead of its span gives way to it.
+    bulk.upsert(list({score.id: score for score in scores}.values()), unique=["id"])
 
 
 def _delete_doubles(inherited: list[Annotation]) -> set[UUID]:

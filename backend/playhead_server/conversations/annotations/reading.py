@@ -54,7 +54,10 @@ def show(keyring: Keyring, rows: Sequence[Annotation], member_id: UUID | None = 
 def step_ids(places: Iterable[Place]) -> dict[Place, str]:
     """The step that stands for each span that has arrived: itself, or the one that it is folded into."""
     wanted = [(key, span_id) for key, span_id in places if span_id is not None]
-    events = Event.objects.filter(trace__key__in={key for key, _ in wanted}, span_id__in={span for _, span in wanted})
+    # The sum keeps the database from trying every span's id in every trace.
+    events = Event.objects.alias(span=F("span_id") + 0).filter(
+        trace__key__in={key for key, _ in wanted}, span__in={span_id for _, span_id in wanted}
+    )
     return {
         (key, span_id): ids.event_id(otlp_id, span_id if folded_into is None else folded_into)
         for key, otlp_id, span_id, folded_into in events.values_list(

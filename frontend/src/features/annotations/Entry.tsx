@@ -48,6 +48,12 @@ export function Entry({ conversationId, item, place, actions, children }: Props)
         {isNote && item.edited_at && <span title={formatExactTime(item.edited_at)}>edited</span>}
         <span className={styles.entryActions}>
           {!isAsking && actions}
+          {isAsking && (
+            <button type="button" className={`button small ${styles.danger}`} onClick={confirm}>
+              Delete
+            </button>
+          )}
+          {/* Last, so that a double click on the bin deletes nothing. */}
           {mayDelete(item) && (
             <button
               type="button"
@@ -57,11 +63,6 @@ export function Entry({ conversationId, item, place, actions, children }: Props)
               onClick={() => setAsking(!isAsking)}
             >
               {isAsking ? "Keep" : <Trash2 />}
-            </button>
-          )}
-          {isAsking && (
-            <button type="button" className={`button small ${styles.danger}`} onClick={confirm}>
-              Delete
             </button>
           )}
         </span>

@@ -21,6 +21,7 @@ export function ScoreForm({ conversationId, eventId }: Target) {
   function show(open: boolean) {
     flushSync(() => setOpen(open));
     holder.current?.querySelector<HTMLElement>("input, button")?.focus();
+    holder.current?.scrollIntoView({ block: "nearest" });
   }
 
   function submit(event: FormEvent<HTMLFormElement>) {
