@@ -7,12 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playhead_server.analysis.chat import answer_in, question_in
+from playhead_server.analysis.clues import other_clues, tool_clues
+from playhead_server.analysis.pieces import pieces_of
+from playhead_server.analysis.sources import sections_of
+from playhead_server.dialects import details
 from playhead_server.dialects.conventions.genai_events import CONTENT_EVENTS
 from playhead_server.dialects.facts import read_facts
 from playhead_server.dialects.identity import OwnKeys
 from playhead_server.dialects.interpret import read_content, read_failure, read_title
 from playhead_server.dialects.messages import request_messages, response_messages
 from playhead_server.dialects.registry import DIALECTS
+from playhead_server.dialects.types import Kind
 from playhead_server.otlp.jsontext import parse_json
 from playhead_server.otlp.protobuf import read_protobuf
 from playhead_server.otlp.signals import LOGS
@@ -29,7 +35,7 @@ UNDECLARED = """
 metadata events request_data logfire.tags logfire.json_schema error.type llm.prompts gen_ai.system_instructions
 gen_ai.retrieval.documents gen_ai.prompt.0 gen_ai.prompt.0.tool_calls gen_ai.prompt.0.tool_call_id ai.documents
 ai.ranking ai.values ai.response.toolCalls ai.response.reasoning ai.response.providerMetadata
-retrieval.documents.0.document
+retrieval.documents.0.document gen_ai.tool.definitions gen_ai.response.finish_reasons llm.invocation_parameters
 llm.input_messages.0.message llm.input_messages.0.message.content llm.input_messages.0.message.contents
 llm.input_messages.0.message.tool_calls llm.input_messages.0.message.tool_call_id
 llm.input_messages.0.message.contents.0.message_content llm.input_messages.0.message.contents.0.tool_call
@@ -48,6 +54,22 @@ def assert_readable(span):
     shown = [facts, read_title(span), asdict(content), failure and asdict(failure)]
     assert json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
     assert_well_formed((content.input_messages or []) + (content.output_messages or []))
+    return content
+
+
+def assert_replayable(span):
+    content = assert_readable(span)
+    clues = tool_clues("tool", content, details.tool_call_id(span), None)
+    clues += [clue for kind in Kind for clue in other_clues("other", kind, content)]
+    shown = [
+        sections_of(pieces_of(content.input_messages), clues),
+        question_in(content),
+        answer_in(content),
+        details.tool_definitions(span, content),
+        details.stopped_at_token_limit(span, content, 1),
+        details.is_graph_node(span),
+    ]
+    assert json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
 
 
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: type(dialect).__name__)
@@ -56,9 +78,9 @@ def assert_readable(span):
 def test_every_attribute_of_every_convention_may_hold_anything(dialect, values):
     odd = {key: values[index % len(values)] for index, key in enumerate([*dialect.all_keys(), *UNDECLARED])}
     without_kind = {key: value for key, value in odd.items() if key not in dialect.kind_keys}
-    assert_readable(view(odd))
+    assert_replayable(view(odd))
     for kind in KINDS:
-        assert_readable(view(without_kind | kind))
+        assert_replayable(view(without_kind | kind))
 
 
 @settings(max_examples=40)

@@ -13,6 +13,8 @@ from playhead_server.otlp.spans import RawLog
 from playhead_server.otlp.values import Attributes, Origin
 
 _FLATTENED_PROMPTS = ("llm.input_messages.", "gen_ai.prompt.")
+_FIRST_MESSAGES = tuple(prefix + "0." for prefix in _FLATTENED_PROMPTS)
+_LONG_RUN = 100
 _WHOLE_PROMPTS = frozenset(
     {
         *("gen_ai.input.messages", "gen_ai.prompt", "input.value", "playhead.input", "ai.prompt.messages"),
@@ -23,20 +25,19 @@ _WHOLE_PROMPTS = frozenset(
 
 def read_answer(body: bytes, origin: Origin, logs: Sequence[RawLog]) -> list[Message]:
     span = Span.FromString(body)
-    lean = SpanView(span, Attributes(_without_prompt(span.attributes)), origin, logs)
-    # A sender that shuffles its attributes defeats the short cut.
-    return read_content(lean).output_messages or read_content(SpanView.parse(body, origin, logs)).output_messages or []
+    pairs = [pair for pair in _without_flattened_prompt(span.attributes) if pair.key not in _WHOLE_PROMPTS]
+    return read_content(SpanView(span, Attributes(pairs), origin, logs)).output_messages or []
 
 
-def _without_prompt(pairs: Sequence[KeyValue]) -> list[KeyValue]:
-    kept, at = [], 0
-    while at < len(pairs):
-        pair = pairs[at]
-        if pair.key.startswith(_FLATTENED_PROMPTS):
-            # Thousands of these stand together, so only their end is looked for.
-            at = bisect_left(pairs, True, at + 1, key=lambda later: not later.key.startswith(_FLATTENED_PROMPTS))
-            continue
-        if pair.key not in _WHOLE_PROMPTS:
-            kept.append(pair)
-        at += 1
-    return kept
+def _without_flattened_prompt(pairs: Sequence[KeyValue]) -> list[KeyValue]:
+    """Thousands of attributes stand together there, so only their two ends are looked for."""
+    start = next((at for at, pair in enumerate(pairs) if _is_flattened(pair)), len(pairs))
+    end = bisect_left(pairs, True, start, key=lambda pair: not _is_flattened(pair))
+    is_in_order = end - start > _LONG_RUN and all(
+        pair.key.startswith(_FIRST_MESSAGES) for pair in pairs[start : start + 2]
+    )
+    return [pair for pair in ([*pairs[:start], *pairs[end:]] if is_in_order else pairs) if not _is_flattened(pair)]
+
+
+def _is_flattened(pair: KeyValue) -> bool:
+    return pair.key.startswith(_FLATTENED_PROMPTS)

@@ -19,7 +19,7 @@ def _document(item: Any) -> Document:
     fields = as_mapping(fields.get("node")) | fields
     metadata = decoded_structure(fields.get("metadata"))
     content = first_of(fields, "content", "page_content", "pageContent", "text", "document")
-    if content is None and fields.keys() - {"id", "score", "metadata"}:
+    if content is None and fields.keys() - {"id", "score", "metadata", "content"}:
         content = item  # of no known shape, and better shown whole than not at all
     return {
         "id": as_name(first_of(fields, "id", "id_")),

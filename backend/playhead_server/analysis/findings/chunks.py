@@ -37,7 +37,7 @@ class Chunk:
     def use(self) -> Use:
         if self.bytes_found and self.bytes_found == len(self.clue.skeleton):
             return "whole"
-        if self.may_have_been_missed or not self.calls_seen:
+        if self.may_have_been_missed or not self.calls_seen or not self.clue.skeleton:
             return "unknown"
         return "cut" if self.bytes_found else "unused"
 

@@ -33,11 +33,13 @@ def context_of(replay: Replay, step: Step) -> dict[str, Any]:
     request, earlier = _request(replay, step), replay.before(step)
     previous = _previous_request(replay, request, earlier)
     clues = _clues(replay, step, earlier)
-    before: list[Section] = []
-    if previous is not None:
+    sections, before = sections_of(request.prompt, clues), []
+    if previous is not None and request.prompt[: len(previous.prompt)] == previous.prompt:
+        before = [section for section in sections if section.message < len(previous.prompt)]
+    elif previous is not None:
         known = {one.id for one in replay.before(previous.step)}
         before = sections_of(previous.prompt, [clue for clue in clues if clue.event_id in known])
-    marked, removed = mark_changes(before, sections_of(request.prompt, clues))
+    marked, removed = mark_changes(before, sections)
     return _answer(marked, removed if request.prompt else [], previous, request.tools)
 
 

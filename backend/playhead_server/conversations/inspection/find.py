@@ -49,8 +49,8 @@ class Search:
         for field, text in self._texts(step):
             if field == "attributes" and found:
                 break
-            matches = list(self._pattern.finditer(text)) or list(self._pattern.finditer(unescaped(text)))
-            if matches:
+            readings = dict.fromkeys((text, unescaped(text)))
+            if matches := max((list(self._pattern.finditer(reading)) for reading in readings), key=len):
                 found[field] = matches
         if not found:
             return None

@@ -1,0 +1,17 @@
+from typing import Any
+
+import msgspec
+from rest_framework.renderers import JSONRenderer
+
+_encode = msgspec.json.Encoder().encode
+
+
+class QuickJSONRenderer(JSONRenderer):
+    """Ten times as fast as the standard library, which matters for a long prompt or ten thousand events."""
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        try:
+            return b"" if data is None else _encode(data)
+        except TypeError:
+            # Types that only DRF knows, such as lazy text.
+            return bytes(super().render(data, accepted_media_type, renderer_context))
