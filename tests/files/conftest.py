@@ -1,7 +1,11 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
+from playhead import Client
 from playhead._cli import main
+from tests.support.client import Project
 from tests.support.stack import Stack
 
 
@@ -27,3 +31,17 @@ def playhead(tmp_path, monkeypatch):
         return CliRunner().invoke(main, arguments, input=stdin, env=settings, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def neighbour(embedded, project):
+    """Another project of the same tenant."""
+    arguments = ["--tenant", project.tenant_slug, "--project", "other", "--email", project.email]
+    made = json.loads(embedded.run("admin", "bootstrap", *arguments).stdout)
+    return Project(embedded.request, made, project.tenant_slug, project.email)
+
+
+@pytest.fixture(scope="session")
+def client(embedded, project):
+    with Client(embedded.url, project.api_token) as own:
+        yield own

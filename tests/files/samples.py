@@ -11,7 +11,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from playhead._files.formats import read_file
 from playhead._files.pieces import Fault
-from tests.support.spans import START_NS, agent, any_value, chat, export_request, key_values
+from tests.support.spans import START_NS, agent, any_value, chat, export_request, key_values, tool
 
 QUESTION = "Où est mon colis ? 📦"
 
@@ -61,3 +61,14 @@ def read(content):
     found = list(read_file(BytesIO(content.encode() if isinstance(content, str) else content).read))
     faults = [f"{each.place}: {each.reason}".removeprefix(": ") for each in found if isinstance(each, Fault)]
     return [each for each in found if not isinstance(each, Fault)], faults
+
+
+def ticket(trace, conversation):
+    """An agent whose tool fails between two model calls, the second of which is reported twice."""
+    return [
+        agent(1, conversation, "customer-7", question="Where is my order?", trace=trace),
+        chat(2, prompt="Where is my order?", answer="Let me look.", trace=trace, parent=1, at=10),
+        tool(3, arguments='{"id": 12345678901234567890123}', error="timed out", trace=trace, parent=1, at=30),
+        chat(4, (200, 20), prompt="It timed out.", answer="It has shipped.", trace=trace, parent=1, at=50),
+        chat(5, (200, 20), trace=trace, parent=4, at=51, lasts=5),
+    ]

@@ -17,6 +17,7 @@ def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, 
         *("agent.run", "llm.call", "tool.call", "query.execute", "policy.check", "decision", "span"),
         *("memory.read", "memory.write", "memory.delete"),
     }
+    assert receiver.names.count("score") == 2
     assert receiver.span("sign-up").output == {"note": "Write to [email]", "password": "[hidden]"}
 
 

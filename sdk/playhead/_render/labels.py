@@ -96,10 +96,12 @@ def places(numbers: Sequence[int]) -> str:
 
 
 def findings(outline: Outline) -> list[str]:
-    return [
+    found = [
         f"{finding['title']}{places(outline.numbers_of(finding['event_ids']))}: {finding['message']}"
         for finding in outline.head["findings"]
     ]
+    is_partial = outline.head.get("findings_are_complete") is False
+    return [*found, "There may be more: the conversation is too large to check whole."] if is_partial else found
 
 
 def gaps(outline: Outline) -> list[str]:
@@ -118,6 +120,6 @@ def score(fields: Fields) -> str:
     verdict = {1: "good", 0: "bad"}.get(value) if fields["name"] == "feedback" and value is not None else None
     parts = dict.fromkeys([verdict or (None if value is None else f"{value:.12g}"), fields.get("label")])
     author = f" by {fields['author']}" if fields.get("author") else ""
-    comment = f": {fields['comment']}" if fields.get("comment") else ""
+    comment = f" - {fields['comment']}" if fields.get("comment") else ""
     result = ", ".join(filter(None, parts))
     return f"{fields['name']}{result and ' = '}{result}{author}{comment}"

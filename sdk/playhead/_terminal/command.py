@@ -55,11 +55,11 @@ def replay(
             first = 0 if start is None else index_named(replayer.recording, start)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    for predicate in predicates:
-        replayer.add_breakpoint(predicate)
+    outline = replayer.recording._outline
+    replayer.add_breakpoint(lambda event: any(holds(outline.by_id[event.id]) for holds in predicates))
     try:
         with printing():
-            print(summary_text(replayer.recording._outline))
+            print(summary_text(outline))
             if os.name == "posix" and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
                 from playhead._terminal.session import step_through
 

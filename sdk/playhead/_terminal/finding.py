@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from playhead._render.outline import Fields
 from playhead._replay.recording import Recording
-from playhead._replay.records import Event
 
 _SEARCHED = ("name", "model", "tool_name", "input", "output", "input_messages", "output_messages", "documents", "error")
 
@@ -18,7 +18,7 @@ def index_named(recording: Recording, name: str) -> int:
     raise ValueError(f"There is no step {name!r}. Give a number from 1 to {total}, or an event's id.")
 
 
-def mentions(event: Event, words: str) -> bool:
+def mentions(event: Fields, words: str) -> bool:
     """Anywhere in its payload, whatever the case."""
     wanted = words.casefold()
     return any(wanted in text.casefold() for name in _SEARCHED for text in _texts(event.get(name)))

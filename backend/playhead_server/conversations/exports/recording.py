@@ -12,6 +12,9 @@ from playhead_server.conversations.annotations.reading import annotations_of, sh
 from playhead_server.conversations.annotations.serializers import NoteSerializer, ScoreSerializer, TagSerializer
 from playhead_server.conversations.exports.limits import gathered
 from playhead_server.conversations.exports.otlp import export_otlp
+from playhead_server.conversations.inspection.chat import chat_of
+from playhead_server.conversations.inspection.findings import findings_of
+from playhead_server.conversations.inspection.replay import Replay
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_detail, event_fields
@@ -55,11 +58,13 @@ def _read(conversation: Conversation) -> tuple[dict[str, Any], list[Step], Keyri
     keyring = keyring_of(conversation.project.tenant_id)
     steps = steps_of(conversation)
     [summary] = summarise([conversation], keyring)
+    findings = findings_of(conversation, keyring)
     head: dict[str, Any] = {
         "conversation": ConversationSerializer(summary).data,
         "turns": TurnSerializer(turns_of(conversation), many=True, context={"keyring": keyring}).data,
-        "chat": [],
-        "findings": [],
+        "chat": list(chat_of(Replay(keyring, steps))),
+        "findings": findings["results"],
+        "findings_are_complete": findings["is_complete"],
     }
     for kind, shape in _ANNOTATIONS.items():
         listed = shape(show(keyring, list(bulk.load(annotations_of(conversation, kind)))), many=True).data
