@@ -145,12 +145,12 @@ def test_a_renamed_or_added_wrapper_leaves_the_steps_below_it_paired():
 def test_ids_and_times_that_differ_on_every_run_are_no_difference():
     def run(n):
         asked = {"role": "assistant", "parts": [{"type": "tool_call", "id": f"c{n}", "name": "t", "arguments": {}}]}
-        state = {"messages": [{"type": "ai", "id": f"m{n}", "additional_kwargs": {}, "content": "hi"}]}
+        state = {"messages": [{"kwargs": {"type": "human", "id": f"m{n}", "content": "hi"}}]}
         response = {"object": "chat.completion", "id": f"r{n}", "created": n}
         return under_agent(
             call(["q"], "", output_messages=[asked]),
             step(f"node {n:032x}", state, response, kind="span"),
-            step("t", f"ToolCall(id='call_{n:024}')", 1.0 if n == 1 else 1),
+            step("t", f"Step(<Db at 0x{n:012}>, Timing(start_time={n}), id='call_{n:024}')", 1.0 if n == 1 else 1),
         )
 
     assert compare(run(1), run(2)).identical
@@ -158,7 +158,13 @@ def test_ids_and_times_that_differ_on_every_run_are_no_difference():
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [({"id": 1}, {"id": 2}), ({"created_at": "May"}, {"created_at": "June"}), (2**64, 2**64 + 1), (0, None), ("1", 1)],
+    [
+        ({"id": 1, "parts": []}, {"id": 2, "parts": []}),
+        ({"created_at": "May"}, {"created_at": "June"}),
+        (2**64, 2**64 + 1),
+        (0, None),
+        ("1", 1),
+    ],
 )
 def test_a_tools_own_values_are_a_difference(one, other):
     assert differing(compare(events(step("t", 1, one)), events(step("t", 1, other)))) == [(1, 1, "output")]

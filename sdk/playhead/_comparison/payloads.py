@@ -8,22 +8,27 @@ from typing import Any, NamedTuple
 
 Event = Mapping[str, Any]
 
-_RUN_KEYS = frozenset(
-    {"tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "function_call_id", "response_id", "system_fingerprint"}
-)
+_RUN_KEYS = frozenset({"tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "function_call_id"})
 # An order's `id` or `created_at` is a real difference. That of a message, a tool call or a response is not.
 _ENVELOPE_KEYS = _RUN_KEYS | {
-    *("id", "call_id", "run_id", "created", "created_at", "timestamp", "responseId", "provider_response_id"),
-    *("usage", "usage_metadata", "response_metadata", "signature", "encrypted_content"),
+    *("id", "call_id", "run_id", "response_id", "responseId", "provider_response_id", "system_fingerprint"),
+    *("created", "created_at", "timestamp", "usage", "usage_metadata", "response_metadata"),
+    *("signature", "encrypted_content"),
 }
-_ENVELOPE_MARKS = ("tool_calls", "tool_call_id", "additional_kwargs", "part_kind", "parts")
-_ENVELOPE_PAIRS = (("role", "content"), ("name", "args"), ("name", "arguments"), ("name", "response"))
+_ENVELOPE_MARKS = ("tool_calls", "tool_call_id", "additional_kwargs", "part_kind")
+_ENVELOPE_PAIRS = (
+    *(("role", "content"), ("role", "parts"), ("parts", "model_name")),
+    *(("name", "args"), ("name", "arguments"), ("name", "response")),
+)
 _ENVELOPE_TYPES = (
     *("tool_call", "tool_call_response", "tool_use", "function", "function_call", "function_call_output"),
-    *("reasoning", "thinking", "chat.completion", "response"),
+    *("reasoning", "thinking", "chat.completion", "response", "human", "ai", "system"),
 )
-# Ids that providers make up, wherever they are: some frameworks record a message as its repr.
-_MADE_UP_ID = re.compile(r"(call_|toolu_|chatcmpl-|resp_|run--?|adk-)(?=[A-Za-z_-]{0,40}\d)[A-Za-z0-9-]{20,}")
+# Within text too, since some frameworks record an object as its repr.
+_RUN_TEXT = re.compile(
+    r"(?:call_|toolu_|chatcmpl-|resp_|run-|adk-)(?=[A-Za-z_-]{0,40}\d)[A-Za-z0-9-]{20,}"
+    r"| at 0x[0-9a-fA-F]{6,16}>|created=\d{10}|Timing\(start_time=[^)]{0,100}\)"
+)
 
 _PARAMETER_PREFIXES = ("gen_ai.request.", "llm.request.", "ai.settings.")
 _PARAMETER_BUNDLES = ("llm.invocation_parameters", "langfuse.observation.model.parameters")
@@ -45,7 +50,7 @@ class Digests(NamedTuple):
 
 
 def digest(value: object) -> bytes:
-    text = _MADE_UP_ID.sub(r"\1", json.dumps(_stable(value), sort_keys=True, default=repr))
+    text = _RUN_TEXT.sub("*", json.dumps(_stable(value), sort_keys=True, default=repr))
     return joined(text.encode())
 
 

@@ -33,12 +33,12 @@ export function PairRow({ pair, at, total, isSelected, isFirst }: Props) {
       aria-selected={isSelected}
       aria-posinset={at + 1}
       aria-setsize={total}
-      aria-label={[said("A", a), said("B", b), verdict].filter(Boolean).join(". ")}
       data-change={change}
       data-first={isFirst}
     >
+      <span className="for-screen-readers">{[said("A", a), said("B", b), verdict].filter(Boolean).join(". ")}</span>
       <Cell step={a} />
-      <span className={styles.mark} title={verdict}>
+      <span className={styles.mark} title={verdict} aria-hidden>
         {isFirst && <GitFork />}
         <span className="one-line">{MARKS[change] ?? shortly(differences)}</span>
       </span>
@@ -54,7 +54,7 @@ function shortly(differences: string[]): string {
 function Cell({ step }: { step: ComparedStep | null }) {
   if (!step) return <span className={styles.absent} />;
   return (
-    <span className={styles.cell}>
+    <span className={styles.cell} aria-hidden>
       <span className={styles.number} style={{ marginRight: Math.min(step.depth, INDENT.deepest) * INDENT.px }}>
         {step.number}
       </span>

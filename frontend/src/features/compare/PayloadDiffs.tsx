@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import type { Pair } from "../../api/comparison";
 import type { EventDetail } from "../../api/types";
-import { TextDiff } from "../../ui/diff/TextDiff";
 import { ValueDiff } from "../../ui/diff/ValueDiff";
 import { isSame } from "../../ui/diff/valueChanges";
 import { Clamp } from "../../ui/payload/Clamp";
@@ -33,8 +32,6 @@ export function PayloadDiffs({ pair, before, after }: Props) {
           <Clamp>
             <Value value={now} />
           </Clamp>
-        ) : typeof old === "string" && typeof now === "string" ? (
-          <TextDiff before={old} after={now} />
         ) : (
           <ValueDiff before={old ?? null} after={now ?? null} />
         )}
