@@ -5,7 +5,10 @@ import pytest
 
 from playhead._comparison import compare
 from playhead_server.conversations.comparison import comparing
+from playhead_server.conversations.comparison.history import HistoryReader
+from playhead_server.dialects.interpret import read_content
 from tests.support.spans import agent, chat, tool
+from tests.support.views import view
 
 
 def record_run(project, trace, stock, tokens=(100, 10)):
@@ -74,3 +77,21 @@ def test_a_conversation_past_a_limit_is_refused(project, monkeypatch, limit, val
 
     assert answer.status == 422
     assert said in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("also_as_json", [False, True])
+def test_skipping_resent_history_reads_the_same_messages(also_as_json):
+    history, texts = HistoryReader(), [f"message {n}" for n in range(30)]
+    edited = [*texts[:12], "edited", *texts[13:]]
+
+    for prompt in [texts[:12], texts[:20], texts[:20], edited, texts[:15], texts[5:], texts]:
+        attributes = {"openinference.span.kind": "LLM"}
+        for number, text in enumerate(prompt):
+            attributes[f"llm.input_messages.{number}.message.role"] = "user" if number else "system"
+            attributes[f"llm.input_messages.{number}.message.content"] = text
+        if also_as_json:
+            attributes["gen_ai.input.messages"] = json.dumps([{"role": "user", "content": t.upper()} for t in prompt])
+        call = view(attributes)
+
+        assert history.read(call) == read_content(call)
+        assert len(read_content(call).input_messages) == len(prompt)

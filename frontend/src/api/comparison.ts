@@ -16,7 +16,7 @@ export function comparisonQuery(conversation_id: string, other_id: string) {
     queryFn: ({ signal }) =>
       bodyOf(api.GET("/api/v1/conversations/{conversation_id}/compare/{other_id}", { params, signal })),
     // It reads every payload of both, so it is made once for each visit and not each time the window is focused.
-    staleTime: Infinity,
+    refetchOnWindowFocus: false,
     gcTime: 60_000,
     structuralSharing: false,
   });
