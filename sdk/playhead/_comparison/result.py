@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from playhead._render.visible import one_line
+
 Change = Literal["same", "changed", "only_a", "only_b"]
 
 TOTALS = {
@@ -83,11 +85,11 @@ class Comparison:
             (title, _number(measure.a), _number(measure.b), _number(measure.difference, "+")) for title, measure in rows
         ]
         lines = [f"{title:<14} {a:>14} {b:>14} {difference:>14}" for title, a, b, difference in table]
-        return "\n".join(map(_visible, [self._verdict(), "", *lines]))
+        return "\n".join(map(one_line, [self._verdict(), "", *lines]))
 
     def to_text(self) -> str:
         """The summary, and a line for each pair that differs."""
-        lines = [_visible(_described(pair)) for pair in self.pairs if pair.change != "same"]
+        lines = [one_line(_described(pair)) for pair in self.pairs if pair.change != "same"]
         return "\n".join([self.summary(), "", *lines]).rstrip()
 
     def to_dict(self) -> dict[str, Any]:
@@ -104,7 +106,7 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        return f"<Comparison: {_visible(self._verdict())}>"
+        return f"<Comparison: {one_line(self._verdict())}>"
 
     def _verdict(self) -> str:
         if self.first_divergence is None:
@@ -135,7 +137,3 @@ def _described(pair: Pair) -> str:
 
 def _number(value: float | None, sign: str = "") -> str:
     return "unknown" if value is None else f"{value:{sign if value else ''},.6f}".rstrip("0").removesuffix(".")
-
-
-def _visible(line: str) -> str:
-    return "".join(one if one.isprintable() else one.encode("unicode_escape").decode() for one in line)
