@@ -16,9 +16,10 @@ def follow_annotations(scores: Sequence[Annotation], moved: Collection[UUID], he
     `heirs` has, for each conversation that lost its last trace, the one that its id now leads to.
     A batch that concerns no annotation, as nearly all do, costs one query at most.
     """
-    rows = bulk.load(Annotation.objects.filter(Q(trace_key__in=moved) | Q(conversation_id__in=heirs)))
-    if not (rows or scores):
+    concerned = Annotation.objects.filter(Q(trace_key__in=moved) | Q(conversation_id__in=heirs))
+    if not (scores or concerned.exists()):
         return
+    rows = bulk.load(concerned)
     traces = Trace.objects.filter(key__in={row.trace_key for row in (*rows, *scores)})
     homes: dict[UUID | None, UUID] = dict(traces.values_list("key", "conversation_id"))
     strays = []
