@@ -33,7 +33,7 @@ export function ScoreForm({ conversationId, eventId }: Target) {
 
   const field = { className: "input", autoComplete: "off", dir: "auto" };
   return (
-    <div ref={holder}>
+    <div ref={holder} className={styles.scoring}>
       {isOpen ? (
         <form className={styles.scoreForm} aria-label="New score" onSubmit={submit}>
           <label className="field">
