@@ -36,14 +36,14 @@ export const NodeButton = memo(function NodeButton({ node, box, run, isFuture, i
       style={box}
       tabIndex={isTabStop ? 0 : -1}
       title={description}
-      aria-label={description}
       aria-current={run > 0 ? "step" : undefined}
       data-future={isFuture}
       data-failed={errors > 0}
       onClick={() => onChoose(node)}
     >
       <KindIcon kind={kind} />
-      <span className={styles.words}>
+      <span className="for-screen-readers">{description}</span>
+      <span className={styles.words} aria-hidden>
         <strong className="one-line">{name}</strong>
         <span className={styles.facts}>
           {errors > 0 && (
