@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
-from tests.browser.screens import add_member, button, heading, open_tab, panel, record
+from tests.browser.screens import add_member, button, heading, open_tab, panel, press, record
 from tests.support.spans import agent, chat, span, tool
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
@@ -26,11 +26,6 @@ def show(page, view):
 
 def marked(view):
     return view.locator("[aria-current=step], [aria-selected=true]")
-
-
-def press(page, key, times=1):
-    for _ in range(times):
-        page.keyboard.press(key)
 
 
 def looping_turn(
@@ -62,7 +57,7 @@ def test_the_chat_can_be_read_at_once_and_its_answer_arrives_with_the_playhead(o
     expect(first).to_contain_text("Yet to come")
     expect(second).to_contain_text("This turn failed, and no answer was recorded.")
 
-    press(owner, "j", 2)
+    press(owner, "j", "j")
     expect(marked(view)).to_contain_text("Working: track_parcel")
 
     view.get_by_text("Late.").click()

@@ -36,7 +36,7 @@ function Exchanges({ exchanges, conversation, current, onSelect }: ViewProps & {
     getScrollElement: () => frame.current,
     getItemKey: useCallback((at: number) => exchanges[at]?.turn.id ?? at, [exchanges]),
     estimateSize: () => USUAL_HEIGHT,
-    overscan: 2,
+    overscan: 1,
     paddingEnd: 16,
   });
 

@@ -40,7 +40,7 @@ function Cards({ findings, outline, current, onSelect }: ViewProps & { findings:
     getScrollElement: () => frame.current,
     getItemKey: useCallback((at: number) => all[at]?.key ?? at, [all]),
     estimateSize: () => USUAL_HEIGHT,
-    overscan: 3,
+    overscan: 1,
     paddingStart: 12,
     paddingEnd: 4,
   });

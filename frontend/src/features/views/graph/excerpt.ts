@@ -36,7 +36,8 @@ export function excerptOf(graph: Graph, page: number): Excerpt {
   let { nodes } = graph;
   if (nodes.length > MOST_NODES) {
     const busiest = busiestOf(nodes);
-    nodes = nodes.filter((node, at) => busiest.has(node) || Math.floor(at / PAGE) === page);
+    const shownPage = Math.min(page, Math.floor((nodes.length - 1) / PAGE));
+    nodes = nodes.filter((node, at) => busiest.has(node) || Math.floor(at / PAGE) === shownPage);
   }
   const shown = new Set(nodes);
   const between = graph.edges.filter(({ from, to }) => shown.has(from) && shown.has(to));

@@ -30,7 +30,7 @@ export default function Waterfall(props: ViewProps) {
     count: lines.length,
     getScrollElement: () => tree.current,
     estimateSize: () => LINE_HEIGHT,
-    overscan: 6,
+    overscan: 4,
     scrollPaddingStart: 2 * LINE_HEIGHT,
     scrollPaddingEnd: 2 * LINE_HEIGHT,
     // The current line is always drawn, since aria-activedescendant points at it.
