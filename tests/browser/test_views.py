@@ -81,7 +81,7 @@ def test_the_waterfall_places_bars_and_is_driven_by_keys(owner, parcel):
 
     answering.click()
     expect(heading(panel(owner), "answering")).to_be_visible()
-    button(owner, "Zoom in on the playhead").click()
+    button(owner, "Magnify time").click()
     assert track.locator("> span").bounding_box()["width"] == pytest.approx(2 * bar["width"], abs=1)
 
     view.press("ArrowUp")
@@ -122,7 +122,7 @@ def test_the_graph_zooms_pans_and_fits(owner, parcel):
     owner.goto(parcel)
     view = show(owner, "Graph")
     for _ in range(4):
-        button(owner, "Zoom in").click()
+        button(owner, "Enlarge the graph").click()
     expect(view).not_to_be_in_viewport(ratio=1)
 
     before, pane = view.bounding_box(), owner.get_by_role("tabpanel", name="Graph").bounding_box()
@@ -134,6 +134,14 @@ def test_the_graph_zooms_pans_and_fits(owner, parcel):
 
     button(owner, "Fit the graph").click()
     expect(view).to_be_in_viewport(ratio=0.99)
+
+
+def test_hidden_kinds_are_left_out_of_the_waterfall_and_the_graph(owner, parcel):
+    owner.goto(f"{parcel}?exclude=llm.call")
+    for name in ["Waterfall", "Graph"]:
+        view = show(owner, name)
+        expect(view).to_contain_text("track_parcel")
+        expect(view).not_to_contain_text("Model call")
 
 
 def test_a_finding_leads_to_its_steps_and_stands_out_there(owner, parcel):

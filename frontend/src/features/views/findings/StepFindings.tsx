@@ -5,7 +5,7 @@ import type { Conversation } from "../../../api/types";
 import { formatCount, plural } from "../../../ui/format";
 import { Notice } from "../../../ui/Notice";
 import { Tool } from "../Toolbar";
-import { withKeys } from "./linked";
+import { describeCost, withKeys } from "./linked";
 import styles from "./StepFindings.module.css";
 import { useFindingsWhenSettled } from "./useFindingsWhenSettled";
 
@@ -32,7 +32,8 @@ export function StepFindings({ conversation, eventId, onSelect }: Props) {
         <Notice key={key} tone="warning">
           <div className={styles.notice}>
             <p>
-              <strong>{finding.title}</strong> {finding.message}
+              <strong>{finding.title}</strong> {finding.message}{" "}
+              <span className="numerals">{describeCost(finding)}</span>
             </p>
             <Neighbours finding={finding} eventId={eventId} onSelect={onSelect} />
           </div>

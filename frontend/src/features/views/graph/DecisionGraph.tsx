@@ -57,8 +57,8 @@ export default function DecisionGraph(props: ViewProps) {
   return (
     <>
       <Toolbar lead={scopes}>
-        <Tool Icon={ZoomOut} label="Zoom out" isOff={scale <= LEAST_SCALE} onUse={() => zoom(1 / ZOOM_STEP)} />
-        <Tool Icon={ZoomIn} label="Zoom in" isOff={scale >= MOST_SCALE} onUse={() => zoom(ZOOM_STEP)} />
+        <Tool Icon={ZoomOut} label="Shrink the graph" isOff={scale <= LEAST_SCALE} onUse={() => zoom(1 / ZOOM_STEP)} />
+        <Tool Icon={ZoomIn} label="Enlarge the graph" isOff={scale >= MOST_SCALE} onUse={() => zoom(ZOOM_STEP)} />
         <Tool Icon={Maximize} label="Fit the graph" onUse={fit} />
       </Toolbar>
       <LeftOut graph={graph} excerpt={excerpt} />

@@ -7,6 +7,7 @@ export const LEAST_SCALE = 0.1;
 export const MOST_SCALE = 2;
 /** Unless asked to fit, a graph scrolls rather than shrink until it cannot be read. */
 const LEGIBLE_SCALE = 0.75;
+const SCROLLBAR = 12;
 const REVEAL_MARGIN = 32;
 
 /** Pans by scrolling, so that keys, touch and the wheel work as they do anywhere. */
@@ -15,8 +16,10 @@ export function useViewport({ width, height }: Layout) {
   const sheet = useRef<HTMLDivElement>(null);
   const [room, setRoom] = useState<{ width: number; height: number }>();
   const [chosen, setChosen] = useState<number | "fit">();
-  const fitting = room ? Math.min(1, (room.width - 1) / width, (room.height - 1) / height) : 1;
-  const scale = chosen === "fit" ? fitting : (chosen ?? Math.max(fitting, LEGIBLE_SCALE));
+  const across = room ? Math.min(1, (room.width - SCROLLBAR) / width) : 1;
+  const fitting = room ? Math.min(across, (room.height - 1) / height) : 1;
+  const usual = fitting >= LEGIBLE_SCALE ? fitting : Math.max(across, LEGIBLE_SCALE);
+  const scale = chosen === "fit" ? fitting : (chosen ?? usual);
 
   useLayoutEffect(() => {
     const element = frame.current;

@@ -107,10 +107,10 @@ export default function Waterfall(props: ViewProps) {
           )
         }
       >
-        <Tool Icon={ZoomOut} label="Zoom out" isOff={zoom === 1} onUse={() => setZoom(zoom / 2)} />
+        <Tool Icon={ZoomOut} label="Show more of the turn" isOff={zoom === 1} onUse={() => setZoom(zoom / 2)} />
         <Tool
           Icon={ZoomIn}
-          label="Zoom in on the playhead"
+          label="Magnify time round the playhead"
           isOff={zoom === MOST_ZOOM}
           onUse={() => setZoom(zoom * 2)}
         />
