@@ -5,49 +5,51 @@ from playwright.sync_api import expect
 from tests.browser.screens import button, heading, list_path, open_tab, panel, record, rows, section, steps
 from tests.support.spans import agent, chat, key_values, span, tool
 
-HOSTILE = "<img class=planted src=/planted onerror=alert(1)><script>alert(2)</script>![x](/planted)"
+HTML = "<img class=planted src=/planted onerror=alert(1)><script>alert(2)</script>"
+HOSTILE = f"{HTML}![x](/planted)"
+STEERING = "\x1b[2J\x1b]0;title\x07\u202egnp.exe"
 ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 
-def _prompt(*parts):
-    return {"gen_ai.input.messages": json.dumps([{"role": "user", "name": HOSTILE, "parts": parts}])}
+def _prompt(*parts, text=HOSTILE):
+    return {"gen_ai.input.messages": json.dumps([{"role": "user", "name": text, "parts": parts}])}
 
 
-def _hostile_steps(trace):
-    fields = {HOSTILE: HOSTILE}
+def _hostile_steps(trace, text):
+    fields = {text: text}
     placed = {"trace": trace, "parent": 1}
 
     def step(number, kind, sent, received):
         payload = {"playhead.input": json.dumps(sent), "playhead.output": json.dumps(received)}
-        return span(number, HOSTILE, {"playhead.kind": kind, **payload, **fields}, **placed)
+        return span(number, text, {"playhead.kind": kind, **payload, **fields}, **placed)
 
     parts = [
-        {"type": "text", "content": HOSTILE},
-        {"type": "reasoning", "content": HOSTILE},
-        {"type": "tool_call", "id": HOSTILE, "name": HOSTILE, "arguments": fields},
-        {"type": "tool_call_response", "id": HOSTILE, "response": HOSTILE},
-        {"type": "uri", "modality": HOSTILE, "uri": HOSTILE},
-        {"type": "blob", "modality": fields, "mime_type": HOSTILE, "content": HOSTILE},
-        {"type": HOSTILE, **fields},
+        {"type": "text", "content": text},
+        {"type": "reasoning", "content": text},
+        {"type": "tool_call", "id": text, "name": text, "arguments": fields},
+        {"type": "tool_call_response", "id": text, "response": text},
+        {"type": "uri", "modality": text, "uri": text},
+        {"type": "blob", "modality": fields, "mime_type": text, "content": text},
+        {"type": text, **fields},
     ]
-    exception = key_values({f"exception.{field}": HOSTILE for field in ("type", "message", "stacktrace")})
-    events = [{"name": "exception", "attributes": exception}, {"name": HOSTILE}]
-    document = {"id": HOSTILE, "content": HOSTILE, "metadata": fields}
+    exception = key_values({f"exception.{field}": text for field in ("type", "message", "stacktrace")})
+    events = [{"name": "exception", "attributes": exception}, {"name": text}]
+    document = {"id": text, "content": text, "metadata": fields}
     return [
-        agent(1, HOSTILE, HOSTILE, question=HOSTILE, name=HOSTILE, trace=trace),
-        chat(2, prompt="", answer=HOSTILE, model=HOSTILE, name=HOSTILE, more=_prompt(*parts), **placed),
-        tool(3, HOSTILE, json.dumps(fields), HOSTILE, error=HOSTILE, events=events, **placed),
-        step(4, "query.execute", {"query": HOSTILE, **fields}, {"documents": [document]}),
-        step(5, "memory.read", {"query": HOSTILE}, {"results": [{"key": HOSTILE, "content": HOSTILE}]}),
-        step(6, "memory.write", {"key": HOSTILE, "content": HOSTILE, "previous": HOSTILE}, None),
-        step(7, "memory.delete", {"key": HOSTILE, "reason": HOSTILE}, None),
-        step(8, "policy.check", fields, {"allowed": False, "reason": HOSTILE}),
-        step(9, "decision", {"options": [HOSTILE]}, {"choice": HOSTILE, "reasoning": HOSTILE}),
+        agent(1, text, text, question=text, name=text, trace=trace),
+        chat(2, prompt="", answer=text, model=text, name=text, more=_prompt(*parts, text=text), **placed),
+        tool(3, text, json.dumps(fields), text, error=text, events=events, **placed),
+        step(4, "query.execute", {"query": text, **fields}, {"documents": [document]}),
+        step(5, "memory.read", {"query": text}, {"results": [{"key": text, "content": text}]}),
+        step(6, "memory.write", {"key": text, "content": text, "previous": text}, None),
+        step(7, "memory.delete", {"key": text, "reason": text}, None),
+        step(8, "policy.check", fields, {"allowed": False, "reason": text}),
+        step(9, "decision", {"options": [text]}, {"choice": text, "reasoning": text}),
     ]
 
 
 def test_html_in_every_field_stays_text(owner, project):
-    spans = _hostile_steps(500)
+    spans = _hostile_steps(500, HOSTILE)
     record(project, *spans, resource={"service.name": HOSTILE}, scope=HOSTILE)
     requested = []
     owner.on("request", lambda request: requested.append(request.url))
@@ -62,9 +64,46 @@ def test_html_in_every_field_stays_text(owner, project):
         open_tab(owner, view)
         for at in range(len(spans)):
             steps(owner).nth(at).click()
-            expect(owner.get_by_role("tabpanel")).to_contain_text(HOSTILE)
+            expect(panel(owner).get_by_role("tabpanel")).to_contain_text(HTML)
             expect(markup).to_have_count(0)
+    steps(owner, "Model call").click()
+    open_tab(owner, "Context")
+    expect(section(owner, "Text sent")).to_contain_text(HOSTILE)
+    expect(markup).to_have_count(0)
     assert "planted" not in " ".join([*requested, owner.title()])
+
+
+def test_terminal_escapes_and_bidi_controls_are_named_in_every_field(owner, project):
+    spans = _hostile_steps(504, STEERING)
+    owner.goto(record(project, *spans, resource={"service.name": STEERING}, scope=STEERING))
+
+    def expect_named():
+        expect(panel(owner).get_by_role("tabpanel")).to_contain_text("U+202E")
+        assert not set(panel(owner).text_content()) & set("\x1b\x07\u202e")
+
+    for at in range(len(spans)):
+        steps(owner).nth(at).click()
+        expect_named()
+    steps(owner, "Model call").click()
+    for view in ("Context", "Attributes", "JSON"):
+        open_tab(owner, view)
+        expect_named()
+
+
+def test_markdown_fetches_no_image_and_links_only_to_the_web(owner, site, project):
+    answer = (
+        f"**Look** ![a tent]({site.url}/tent.png) [run](javascript:alert(1)) [out](/logout) <b>bold</b> <!-- aside -->"
+    )
+    requested = []
+    owner.on("request", lambda request: requested.append(request.url))
+    owner.goto(record(project, chat(1, prompt="Hello", answer=answer, trace=505)))
+
+    expect(section(owner, "Output")).to_contain_text(f"Image, not fetched: a tent {site.url}/tent.png")
+    expect(section(owner, "Output")).to_contain_text(
+        "run (javascript:alert(1)) out (/logout) <b>bold</b> <!-- aside -->"
+    )
+    expect(section(owner, "Output").locator("a, img, b")).to_have_count(0)
+    assert f"{site.url}/tent.png" not in requested
 
 
 def test_only_inline_bitmaps_are_drawn_and_no_address_is_fetched(owner, site, project):
@@ -80,7 +119,7 @@ def test_only_inline_bitmaps_are_drawn_and_no_address_is_fetched(owner, site, pr
     expect(section(owner, "Input").locator("img")).to_have_js_property("naturalWidth", 1)
     expect(section(owner, "Input")).to_contain_text("Inline image, not displayed")
     expect(section(owner, "Input")).to_contain_text(f"{site.url}/remote.png")
-    expect(section(owner, "Input").get_by_role("link")).to_have_count(0)
+    expect(section(owner, "Input").get_by_role("link")).to_have_text(["See sources and changes"])
     assert f"{site.url}/remote.png" not in requested
 
 

@@ -3,7 +3,8 @@ import styles from "./Tabs.module.css";
 
 interface Props<Name extends string> {
   label: string;
-  tabs: Record<Name, string>;
+  /** One without a label is not offered. */
+  tabs: Record<Name, ReactNode>;
   selected: Name;
   onSelect: (name: Name) => void;
   listClass?: string;
@@ -16,11 +17,12 @@ interface Props<Name extends string> {
 export function Tabs<Name extends string>(props: Props<Name>) {
   const { label, tabs, selected, onSelect, listClass = "", panelClass, panelKey, children } = props;
   const id = useId();
-  const names = Object.keys(tabs) as Name[];
+  const names = (Object.keys(tabs) as Name[]).filter((name) => tabs[name]);
 
   function moveByArrow(event: KeyboardEvent) {
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = direction && names.at((names.indexOf(selected) + direction) % names.length);
+    const at = names.indexOf(selected);
+    const place = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+    const next = place !== undefined && names.at(place % names.length);
     if (!next) return;
     event.preventDefault();
     onSelect(next);

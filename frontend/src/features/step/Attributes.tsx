@@ -1,10 +1,17 @@
+import { useMemo, useState } from "react";
 import type { EventDetail } from "../../api/types";
 import { formatDuration, formatExactTime } from "../../ui/format";
 import { Clamp } from "../../ui/payload/Clamp";
+import { Gradually, useGradually } from "../../ui/payload/Gradually";
 import type { Fields } from "../../ui/payload/json";
 import { Value } from "../../ui/payload/Value";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./Attributes.module.css";
 import { Absent, Section } from "./Section";
+
+const NATURALLY = new Intl.Collator("en", { numeric: true }).compare;
+const ROWS_AT_ONCE = 50;
+const WORTH_FILTERING = 20;
 
 export function Attributes({ detail }: { detail: EventDetail }) {
   const span = {
@@ -20,25 +27,22 @@ export function Attributes({ detail }: { detail: EventDetail }) {
   return (
     <>
       <FieldsSection title="Attributes" fields={detail.attributes} />
-      {detail.span_events.map((event, at) => (
-        <FieldsSection
-          // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes
-          key={at}
-          title={`Span event ${at + 1}`}
-          note={noteOn(event)}
-          fields={event.attributes}
-        />
-      ))}
-      {detail.log_records.map((record, at) => (
-        <FieldsSection
-          // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes
-          key={at}
-          title={`Log record ${at + 1}`}
-          note={noteOn(record)}
-          fields={record.attributes}
-          body={record.body}
-        />
-      ))}
+      <Gradually items={detail.span_events} atOnce={20} noun="span event">
+        {(event, at) => (
+          <FieldsSection key={at} title={`Span event ${at + 1}`} note={noteOn(event)} fields={event.attributes} />
+        )}
+      </Gradually>
+      <Gradually items={detail.log_records} atOnce={20} noun="log record">
+        {(record, at) => (
+          <FieldsSection
+            key={at}
+            title={`Log record ${at + 1}`}
+            note={noteOn(record)}
+            fields={record.attributes}
+            body={record.body}
+          />
+        )}
+      </Gradually>
       <FieldsSection title="Resource" fields={detail.resource} />
       <FieldsSection title="Span" fields={span} />
     </>
@@ -54,11 +58,24 @@ interface FieldsProps {
 }
 
 function FieldsSection({ title, note, fields, body }: FieldsProps) {
-  const names = Object.keys(fields).sort(new Intl.Collator("en", { numeric: true }).compare);
+  const [wanted, setWanted] = useState("");
+  const names = useMemo(() => Object.keys(fields).sort(NATURALLY), [fields]);
+  const matching = names.filter((name) => name.toLowerCase().includes(wanted.trim().toLowerCase()));
+  const { shown, more } = useGradually(matching, ROWS_AT_ONCE, "attribute");
+  const filter = names.length > WORTH_FILTERING && (
+    <input
+      type="search"
+      className={`input ${styles.filter}`}
+      aria-label={`Filter ${title.toLowerCase()} by name`}
+      placeholder="Filter by name"
+      value={wanted}
+      onChange={({ target }) => setWanted(target.value)}
+    />
+  );
   return (
-    <Section title={title} note={note} copies={body == null ? fields : { body, attributes: fields }}>
-      {names.length === 0 && body == null ? (
-        <Absent>No attributes.</Absent>
+    <Section title={title} note={note} action={filter} copies={body == null ? fields : { body, attributes: fields }}>
+      {matching.length === 0 && body == null ? (
+        <Absent>{names.length === 0 ? "No attributes." : "No attribute has such a name."}</Absent>
       ) : (
         <dl className={styles.table}>
           {body != null && (
@@ -71,10 +88,12 @@ function FieldsSection({ title, note, fields, body }: FieldsProps) {
               </dd>
             </div>
           )}
-          {names.map((name) => (
+          {shown.map((name) => (
             <div key={name}>
               <dt>
-                <code>{name}</code>
+                <code>
+                  <Visible>{name}</Visible>
+                </code>
               </dt>
               <dd>
                 <Clamp>
@@ -85,6 +104,7 @@ function FieldsSection({ title, note, fields, body }: FieldsProps) {
           ))}
         </dl>
       )}
+      {more}
     </Section>
   );
 }

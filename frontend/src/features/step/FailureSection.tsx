@@ -1,6 +1,7 @@
 import type { Failure } from "../../api/types";
 import { Clamp } from "../../ui/payload/Clamp";
 import { Text } from "../../ui/payload/Text";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./kinds/kinds.module.css";
 import { Card, Section } from "./Section";
 
@@ -9,7 +10,11 @@ export function FailureSection({ failure }: { failure: Failure | null }) {
   return (
     <Section title="Error" copies={[type, message, stacktrace].filter(Boolean).join("\n") || null}>
       <Card tone="danger">
-        {type && <code className={styles.verdict}>{type}</code>}
+        {type && (
+          <code className={styles.verdict}>
+            <Visible>{type}</Visible>
+          </code>
+        )}
         <Clamp>
           <Text>{message || "The sender gave no message."}</Text>
         </Clamp>

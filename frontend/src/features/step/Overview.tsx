@@ -3,10 +3,12 @@ import type { EventDetail, Kind } from "../../api/types";
 import { FailureSection } from "./FailureSection";
 import { Decision } from "./kinds/Decision";
 import { Exchange } from "./kinds/Exchange";
-import { MemoryDelete, MemoryRead, MemoryWrite } from "./kinds/Memory";
+import { MemoryDelete, MemoryWrite } from "./kinds/MemoryChange";
+import { MemoryRead } from "./kinds/MemoryRead";
 import { PolicyCheck } from "./kinds/PolicyCheck";
 import { Retrieval } from "./kinds/Retrieval";
 import { Span } from "./kinds/Span";
+import { StateChange } from "./kinds/StateChange";
 import { ToolCall } from "./kinds/ToolCall";
 
 /** Each falls back to Exchange for a payload of a shape it does not know, so that nothing is ever left out. */
@@ -21,11 +23,14 @@ const FITTED: Partial<Record<Kind, ComponentType<{ detail: EventDetail }>>> = {
   span: Span,
 };
 
+const MAY_HAVE_STATE: Kind[] = ["span", "agent.run"];
+
 export function Overview({ detail }: { detail: EventDetail }) {
   const Fitted = FITTED[detail.kind] ?? Exchange;
   return (
     <>
       {(detail.error || detail.status === "error") && <FailureSection failure={detail.error} />}
+      {MAY_HAVE_STATE.includes(detail.kind) && <StateChange eventId={detail.id} />}
       <Fitted detail={detail} />
     </>
   );

@@ -1,9 +1,14 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "../../ui/CopyButton";
 import { Clamp } from "../../ui/payload/Clamp";
-import { asText } from "../../ui/payload/json";
+import { revealControls } from "../../ui/payload/controls";
+import { asText, weighsMore } from "../../ui/payload/json";
+import { SaveButton } from "../../ui/payload/SaveButton";
 import { Value } from "../../ui/payload/Value";
 import styles from "./Section.module.css";
+
+/** More than this is easier to read in an editor. */
+const WORTH_SAVING = 50_000;
 
 interface Props {
   title: string;
@@ -11,17 +16,20 @@ interface Props {
   action?: ReactNode;
   /** The value that its copy button copies. */
   copies?: unknown;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Section({ title, note, action, copies, children }: Props) {
+  const what = title.toLowerCase();
+  const fileName = `${what}.${typeof copies === "string" ? "txt" : "json"}`;
   return (
     <section className={styles.section} aria-label={title}>
       <header>
         <h3>{title}</h3>
-        <span className="one-line">{note}</span>
+        <span className="one-line">{note && revealControls(note)}</span>
         {action}
-        {copies != null && <CopyButton what={title.toLowerCase()} text={() => asText(copies)} />}
+        {weighsMore(copies, WORTH_SAVING) && <SaveButton what={what} fileName={fileName} text={() => asText(copies)} />}
+        {copies != null && <CopyButton what={what} text={() => asText(copies)} />}
       </header>
       {children}
     </section>

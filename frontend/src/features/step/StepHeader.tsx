@@ -3,6 +3,7 @@ import type { Event } from "../../api/types";
 import { formatClock, formatCost, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
+import { Visible } from "../../ui/payload/Visible";
 import { stepName } from "../../ui/stepName";
 import { describeTokens } from "../../ui/usage";
 import { measuresOf } from "./measures";
@@ -16,7 +17,9 @@ export function StepHeader({ event, duplicates }: { event: Event; duplicates: Ev
       <KindIcon kind={event.kind} large />
       <div>
         <div className={styles.name}>
-          <h2>{stepName(event)}</h2>
+          <h2>
+            <Visible>{stepName(event)}</Visible>
+          </h2>
           {event.status === "error" && (
             <span className="badge" data-tone="danger">
               <CircleAlert /> Error
@@ -30,19 +33,19 @@ export function StepHeader({ event, duplicates }: { event: Event; duplicates: Ev
           <li title={formatExactTime(event.start_time)}>{formatClock(event.start_time)}</li>
           <li>{event.duration_ms === null ? "Unknown duration" : formatDuration(event.duration_ms)}</li>
           {firstTokenMs !== null && <li>First token after {formatDuration(firstTokenMs)}</li>}
-          {event.model !== null && <li>{event.model}</li>}
+          {event.model !== null && (
+            <li>
+              <Visible>{event.model}</Visible>
+            </li>
+          )}
+          {tokens && <li>Tokens: {describeTokens(tokens)}</li>}
+          {cost && (
+            <li title={cost.cost_is_reported ? "As the sender reported it" : "From the tokens and the model's price"}>
+              {formatCost(cost.cost_usd)} {cost.cost_is_reported ? "reported" : "estimated"}
+            </li>
+          )}
+          {countedElsewhere && <li>{countedElsewhere} counted at another step</li>}
         </ul>
-        {(tokens || cost) && (
-          <ul className={styles.facts}>
-            {tokens && <li>Tokens: {describeTokens(tokens)}</li>}
-            {cost && (
-              <li title={cost.cost_is_reported ? "As the sender reported it" : "From the tokens and the model's price"}>
-                {formatCost(cost.cost_usd)} {cost.cost_is_reported ? "reported" : "estimated"}
-              </li>
-            )}
-            {countedElsewhere && <li>{countedElsewhere} counted at another step</li>}
-          </ul>
-        )}
       </div>
     </header>
   );

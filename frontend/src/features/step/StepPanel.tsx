@@ -5,9 +5,13 @@ import { eventQuery } from "../../api/conversations";
 import { may } from "../../api/roles";
 import type { Event } from "../../api/types";
 import { CrashBoundary } from "../../ui/CrashBoundary";
+import { formatCount } from "../../ui/format";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { Tabs } from "../../ui/Tabs";
+import { StepAnnotations } from "../annotations/StepAnnotations";
+import { useAnnotationCount } from "../annotations/useAnnotationCount";
+import { ContextTab } from "../context/ContextTab";
 import { useProject } from "../shell/useProject";
 import { Attributes } from "./Attributes";
 import { WhyNoMessages } from "./kinds/Exchange";
@@ -15,6 +19,7 @@ import { Overview } from "./Overview";
 import { RawJson } from "./RawJson";
 import { StepHeader } from "./StepHeader";
 import styles from "./StepPanel.module.css";
+import { Surroundings, useSurroundings } from "./surroundings";
 import { VIEWS, type View } from "./views";
 
 const BODIES = { overview: Overview, attributes: Attributes, json: RawJson };
@@ -34,14 +39,24 @@ interface Props {
 
 export function StepPanel({ conversationId, event, duplicates, whyNoMessages, view, onView, children }: Props) {
   const { project } = useProject();
+  const surroundings = useSurroundings(conversationId);
+  const hasContext = event.kind === "llm.call";
+  const shown = view === "context" && !hasContext ? "overview" : view;
+  const target = { conversationId, eventId: event.id };
+
+  function body() {
+    if (shown === "context") return <ContextTab event={event} duplicates={duplicates} />;
+    return shown === "notes" ? <StepAnnotations {...target} /> : <Payload {...target} view={shown} />;
+  }
+
   return (
     <section className={styles.panel} aria-label="Selected step">
       <StepHeader event={event} duplicates={duplicates} />
       {may("readPayloads", project) ? (
         <Tabs
           label="Views of the step"
-          tabs={VIEWS}
-          selected={view}
+          tabs={{ ...VIEWS, context: hasContext && VIEWS.context, notes: <NotesLabel {...target} /> }}
+          selected={shown}
           onSelect={onView}
           listClass={styles.tabs}
           panelClass={styles.body}
@@ -49,9 +64,9 @@ export function StepPanel({ conversationId, event, duplicates, whyNoMessages, vi
         >
           {children}
           <CrashBoundary>
-            <WhyNoMessages value={whyNoMessages}>
-              <Payload conversationId={conversationId} eventId={event.id} view={view} />
-            </WhyNoMessages>
+            <Surroundings value={surroundings}>
+              <WhyNoMessages value={whyNoMessages}>{body()}</WhyNoMessages>
+            </Surroundings>
           </CrashBoundary>
         </Tabs>
       ) : (
@@ -66,7 +81,21 @@ export function StepPanel({ conversationId, event, duplicates, whyNoMessages, vi
   );
 }
 
-function Payload({ conversationId, eventId, view }: { conversationId: string; eventId: string; view: View }) {
+interface Target {
+  conversationId: string;
+  eventId: string;
+}
+
+function NotesLabel({ conversationId, eventId }: Target) {
+  const count = useAnnotationCount(conversationId, eventId);
+  return (
+    <>
+      {VIEWS.notes} {count > 0 && <span className={styles.count}>{formatCount(count)}</span>}
+    </>
+  );
+}
+
+function Payload({ conversationId, eventId, view }: Target & { view: keyof typeof BODIES }) {
   const { data, error, refetch } = useQuery(eventQuery(conversationId, eventId));
   if (!data) return error ? <RequestFailed error={error} what="Step" onRetry={refetch} /> : <Loading />;
   const Body = BODIES[view];

@@ -1,3 +1,9 @@
-export const VIEWS = { overview: "Overview", attributes: "Attributes", json: "JSON" };
+export const VIEWS = {
+  overview: "Overview",
+  context: "Context",
+  attributes: "Attributes",
+  json: "JSON",
+  notes: "Notes",
+};
 
 export type View = keyof typeof VIEWS;

@@ -5,10 +5,10 @@ import { wholeCharacter } from "../payload/pieces";
 import { Text } from "../payload/Text";
 import { Visible } from "../payload/Visible";
 import styles from "./diff.module.css";
-import { type Run, textChanges } from "./textChanges";
+import { LONGEST_WORD, type Run, textChanges } from "./textChanges";
 
 /** How much of a run is shown at each end before the rest is folded. */
-const SHOWN = { kept: 120, added: 1500, removed: 1500 };
+const SHOWN = { kept: 70, added: 1500, removed: 1500 };
 const WORTH_FOLDING = 120;
 const LONGEST_IN_LINE = 50_000;
 
@@ -40,8 +40,8 @@ function Passage({ run, isFirst, isLast }: { run: Run; isFirst: boolean; isLast:
 
 function Folded({ run: { type, text }, showsStart, showsEnd }: { run: Run; showsStart: boolean; showsEnd: boolean }) {
   const [isOpen, setOpen] = useState(false);
-  const from = showsStart ? wholeCharacter(text, SHOWN[type]) : 0;
-  const to = showsEnd ? wholeCharacter(text, text.length - SHOWN[type]) : text.length;
+  const from = showsStart ? betweenWords(text, SHOWN[type]) : 0;
+  const to = showsEnd ? betweenWords(text, text.length - SHOWN[type]) : text.length;
   if (isOpen && text.length > LONGEST_IN_LINE) return <Text>{text}</Text>;
   if (isOpen || to - from < WORTH_FOLDING) return <Visible>{text}</Visible>;
   return (
@@ -53,4 +53,10 @@ function Folded({ run: { type, text }, showsStart, showsEnd }: { run: Run; shows
       <Visible>{text.slice(to)}</Visible>
     </>
   );
+}
+
+function betweenWords(text: string, at: number): number {
+  const from = Math.max(0, at - LONGEST_WORD);
+  const space = text.slice(from, Math.max(0, at)).lastIndexOf(" ");
+  return space < 0 ? wholeCharacter(text, at) : from + space + 1;
 }

@@ -11,7 +11,7 @@ const TIME_LIMIT_MS = 40;
 const LONGEST = { byWords: 60_000, byLines: 2_000_000 };
 const BLOCK = 4096;
 const WORD = /[\p{L}\p{N}]/u;
-const LONGEST_WORD = 40;
+export const LONGEST_WORD = 40;
 
 /**
  * What turns one text into the other: by words, else by lines, else as one replacement if those take too long.

@@ -9,11 +9,13 @@ interface Props {
   startsOpen?: boolean;
   /** For what a step produced, which deserves more room than what went into it. */
   tall?: boolean;
+  /** For a list that should fit on one screen. */
+  brief?: boolean;
   children: ReactNode;
 }
 
 /** Limits the height of long content until it is asked for in full. */
-export function Clamp({ startsOpen = false, tall = false, children }: Props) {
+export function Clamp({ startsOpen = false, tall = false, brief = false, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [isOpen, setOpen] = useState(startsOpen);
@@ -44,6 +46,7 @@ export function Clamp({ startsOpen = false, tall = false, children }: Props) {
         ref={frame}
         className={isOpen ? undefined : styles.clamp}
         data-tall={tall}
+        data-brief={brief}
         data-overflows={overflows}
         onFocusCapture={openIfTabbedInto}
       >

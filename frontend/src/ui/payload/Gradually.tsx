@@ -3,6 +3,21 @@ import { type ReactNode, useState } from "react";
 import { formatCount, plural } from "../format";
 import styles from "./payload.module.css";
 
+/** The start of a long list, and a button that shows more of it while there is more. */
+export function useGradually<Item>(items: Item[], atOnce: number, noun: string, nouns?: string) {
+  const [count, setCount] = useState(atOnce);
+  const left = items.length - count;
+  // Growing steps reach the end of a huge list in few presses.
+  const step = Math.min(left, Math.max(50, Math.min(count, 10 * atOnce)));
+  const more = left > 0 && (
+    <button type="button" className={styles.more} onClick={() => setCount(count + step)}>
+      <ChevronDown /> Show {step < left && `${formatCount(step)} of `}
+      {plural(left, `more ${noun}`, nouns && `more ${nouns}`)}
+    </button>
+  );
+  return { shown: items.slice(0, count), more };
+}
+
 interface Props<Item> {
   items: Item[];
   atOnce: number;
@@ -11,21 +26,12 @@ interface Props<Item> {
   children: (item: Item, at: number) => ReactNode;
 }
 
-/** Draws the start of a long list, and more of it each time that it is asked. */
 export function Gradually<Item>({ items, atOnce, noun, nouns, children }: Props<Item>) {
-  const [shown, setShown] = useState(atOnce);
-  const left = items.length - shown;
-  // Growing steps reach the end of a huge list in few presses.
-  const step = Math.min(left, shown, 10 * atOnce);
+  const { shown, more } = useGradually(items, atOnce, noun, nouns);
   return (
     <>
-      {items.slice(0, shown).map(children)}
-      {left > 0 && (
-        <button type="button" className={styles.more} onClick={() => setShown(shown + step)}>
-          <ChevronDown /> Show {step < left && `${formatCount(step)} of `}
-          {plural(left, `more ${noun}`, nouns && `more ${nouns}`)}
-        </button>
-      )}
+      {shown.map(children)}
+      {more}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { pageBounds, startOf } from "./pieces";
 import { SaveButton } from "./SaveButton";
 import { Visible } from "./Visible";
 
-const ENOUGH_TO_FILL_A_CLAMP = 8000;
+export const ENOUGH_TEXT_TO_FILL_A_CLAMP = 8000;
 /** A browser lays out this much in a moment. Megabytes would freeze it. */
 const PAGE_LENGTH = 100_000;
 
@@ -18,8 +18,8 @@ type Look = "prose" | "code" | "json";
 
 /** Recorded text, exactly as it is. It is never read as markup. */
 export function Text({ children: text, as = "prose" }: { children: string; as?: Look }) {
-  if (use(Clamped) && text.length > ENOUGH_TO_FILL_A_CLAMP) {
-    return <Block text={startOf(text, ENOUGH_TO_FILL_A_CLAMP)} as={as} className={styles.partial} />;
+  if (use(Clamped) && text.length > ENOUGH_TEXT_TO_FILL_A_CLAMP) {
+    return <Block text={startOf(text, ENOUGH_TEXT_TO_FILL_A_CLAMP)} as={as} className={styles.partial} />;
   }
   return text.length > PAGE_LENGTH ? <Pages text={text} as={as} /> : <Block text={text} as={as} />;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatJson, needsQuotes, without } from "./json";
+import { beginningOf, formatJson, needsQuotes, without } from "./json";
 
 test("formatting agrees with JSON.stringify", () => {
   const value = { 'a"b': [1, "two\n", null, { deep: true }], none: {}, empty: [] };
@@ -17,4 +17,8 @@ test("text is quoted only where it would pass for something else", () => {
 test("the fields that are left over are kept", () => {
   expect(without({ query: "q", top_k: 3 }, "query")).toEqual({ top_k: 3 });
   expect(without({ query: "q" }, "query")).toBeNull();
+});
+
+test("the beginning of a value keeps its first parts in order", () => {
+  expect(beginningOf({ a: "abcdef", b: [1, 2, 3], c: 4 }, 4, 2)).toEqual({ a: "ab", b: [1, 2] });
 });

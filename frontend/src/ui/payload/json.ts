@@ -10,16 +10,28 @@ export function entriesOf(value: unknown): [string, unknown][] {
 }
 
 /** Like JSON.stringify with an indent of two, which refuses a bigint. */
-export function formatJson(value: unknown, indent = ""): string {
-  if (typeof value === "bigint") return String(value);
-  const entries = entriesOf(value);
-  if (entries.length === 0) return JSON.stringify(value ?? null);
-  const inner = `${indent}  `;
-  const isList = Array.isArray(value);
-  const lines = entries.map(
-    ([key, item]) => inner + (isList ? "" : `${JSON.stringify(key)}: `) + formatJson(item, inner),
-  );
-  return isList ? `[\n${lines.join(",\n")}\n${indent}]` : `{\n${lines.join(",\n")}\n${indent}}`;
+export function formatJson(value: unknown): string {
+  try {
+    return JSON.stringify(value ?? null, null, 2);
+  } catch {
+    // Random, so that no recorded text can pass for one of the integers quoted here.
+    const marker = crypto.getRandomValues(new Uint32Array(4)).join("x");
+    const quoted = JSON.stringify(value, (_, part: unknown) => (typeof part === "bigint" ? marker + part : part), 2);
+    return quoted.replace(new RegExp(`"${marker}(-?\\d+)"`, "g"), "$1");
+  }
+}
+
+/** The first `parts` parts of a value, in reading order, with each text no longer than `length`. */
+export function beginningOf(value: unknown, parts: number, length: number): unknown {
+  let left = parts;
+  function take(part: unknown): unknown {
+    if (typeof part === "string") return part.slice(0, length);
+    if (typeof part !== "object" || part === null) return part;
+    const entries = Object.entries(Array.isArray(part) ? part.slice(0, parts) : part).slice(0, parts);
+    const taken = entries.flatMap(([name, item]) => (left-- > 0 ? [[name, take(item)] as const] : []));
+    return Array.isArray(part) ? taken.map(([, item]) => item) : Object.fromEntries(taken);
+  }
+  return take(value);
 }
 
 export function asText(value: unknown): string {
@@ -35,4 +47,23 @@ export function needsQuotes(text: string): boolean {
 export function without(fields: Fields, ...names: string[]): Fields | null {
   const rest = Object.entries(fields).filter(([name]) => !names.includes(name));
   return rest.length > 0 ? Object.fromEntries(rest) : null;
+}
+
+/** An element costs about as much to draw as this many characters. Longer text than the other is paged. */
+const WEIGHT = { part: 150, longestText: 100_000 };
+
+/** Whether a value costs more to draw than `limit` characters would. It stops looking as soon as it knows. */
+export function weighsMore(value: unknown, limit: number): boolean {
+  let weight = 0;
+  const pending = [value];
+  while (pending.length > 0 && weight <= limit) {
+    const next = pending.pop();
+    if (typeof next === "string") weight += Math.min(next.length, WEIGHT.longestText);
+    if (typeof next !== "object" || next === null) continue;
+    const parts = Array.isArray(next) ? next : Object.values(next);
+    weight += parts.length * WEIGHT.part;
+    if (isFields(next)) weight += Object.keys(next).reduce((sum, name) => sum + name.length, 0);
+    if (weight <= limit) pending.push(...parts);
+  }
+  return weight > limit;
 }

@@ -1,16 +1,24 @@
+import type { DocumentUse } from "../../../api/inspection";
 import type { EventDetail, RetrievedDocument } from "../../../api/types";
 import { formatCount } from "../../../ui/format";
 import { Clamp } from "../../../ui/payload/Clamp";
+import { Gradually } from "../../../ui/payload/Gradually";
 import { isFields, without } from "../../../ui/payload/json";
 import { Text } from "../../../ui/payload/Text";
+import { Visible } from "../../../ui/payload/Visible";
+import { LinksFailed } from "../LinksFailed";
 import { Absent, Card, Section, ValueSection } from "../Section";
+import { useLinks } from "../surroundings";
 import { Details } from "./Details";
+import { countFates, DocumentFate } from "./DocumentFate";
 import { Exchange } from "./Exchange";
 import styles from "./kinds.module.css";
 import { QuerySection } from "./QuerySection";
 
 export function Retrieval({ detail }: { detail: EventDetail }) {
   const { input, output, documents } = detail;
+  const links = useLinks(detail.id);
+  const fates = links.data?.documents ?? [];
   if (documents === null) return <Exchange detail={detail} />;
   const extras = isFields(output) && "documents" in output ? output : {};
   const candidates = typeof extras.candidate_count === "number" ? extras.candidate_count : null;
@@ -18,19 +26,19 @@ export function Retrieval({ detail }: { detail: EventDetail }) {
   return (
     <>
       <QuerySection input={input} />
-      <Section title="Documents" note={note} copies={documents}>
+      <Section title="Documents" note={[note, ...countFates(fates)].join(" · ")} copies={documents}>
         {documents.length === 0 && <Absent>Nothing was found.</Absent>}
-        {documents.map((document, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes, and its ids may repeat
-          <DocumentCard key={at} document={document} rank={at + 1} />
-        ))}
+        <LinksFailed links={links} what="Whether they reached a prompt" />
+        <Gradually items={documents} atOnce={20} noun="document">
+          {(document, at) => <DocumentCard key={at} document={document} rank={at + 1} fate={fates[at]} />}
+        </Gradually>
       </Section>
       <ValueSection title="Other output" value={without(extras, "documents", "candidate_count")} />
     </>
   );
 }
 
-function DocumentCard({ document, rank }: { document: RetrievedDocument; rank: number }) {
+function DocumentCard({ document, rank, fate }: { document: RetrievedDocument; rank: number; fate?: DocumentUse }) {
   const { id, content, score, metadata } = document;
   return (
     <Card>
@@ -39,13 +47,15 @@ function DocumentCard({ document, rank }: { document: RetrievedDocument; rank: n
           <span className="for-screen-readers">Rank </span>
           {rank}
         </span>
-        <code>{id}</code>
+        <code>{id !== null && <Visible>{id}</Visible>}</code>
         {score !== null && <Score score={score} />}
       </div>
       <Clamp>
         {content === null ? <p className="faint">Its text was not recorded.</p> : <Text>{content}</Text>}
         <Details value={metadata} />
       </Clamp>
+      {/* Its room is kept, so that nothing jumps when the answer comes. */}
+      {fate ? <DocumentFate fate={fate} /> : <p className={styles.origin} />}
     </Card>
   );
 }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { asText } from "../../../ui/payload/json";
+import { Visible } from "../../../ui/payload/Visible";
 import styles from "./messages.module.css";
 
 interface InsetProps {
@@ -15,8 +16,17 @@ export function Inset({ Icon, label, name, detail, children }: InsetProps) {
   return (
     <div className={styles.inset}>
       <p>
-        <Icon /> {label} {name && <code className={styles.toolName}>{name}</code>}
-        {detail != null && <code className={styles.detail}>{asText(detail)}</code>}
+        <Icon /> <Visible>{label}</Visible>{" "}
+        {name && (
+          <code className={styles.toolName}>
+            <Visible>{name}</Visible>
+          </code>
+        )}
+        {detail != null && (
+          <code className={styles.detail}>
+            <Visible>{asText(detail)}</Visible>
+          </code>
+        )}
       </p>
       {children}
     </div>

@@ -5,15 +5,16 @@ import { Text } from "../../../ui/payload/Text";
 import { Value } from "../../../ui/payload/Value";
 import { InlineFile } from "./InlineFile";
 import { Inset } from "./Inset";
+import { MessageText } from "./MessageText";
 
 export function MessagePart({ part, toolNames }: { part: Part; toolNames: Map<unknown, string> }) {
   switch (part.type) {
     case "text":
-      return <Text>{asText(part.content)}</Text>;
+      return <MessageText text={asText(part.content)} />;
     case "reasoning":
       return (
         <Inset Icon={Lightbulb} label="Reasoning">
-          <Text>{asText(part.content)}</Text>
+          <MessageText text={asText(part.content)} />
         </Inset>
       );
     case "tool_call":

@@ -2,9 +2,13 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { Message } from "../../../api/types";
 import { Clamp } from "../../../ui/payload/Clamp";
+import { revealControls } from "../../../ui/payload/controls";
+import { Gradually } from "../../../ui/payload/Gradually";
 import { MessagePart } from "./MessagePart";
 import styles from "./messages.module.css";
 import { previewOf } from "./prompt";
+
+const CUT_SHORT = /length|max_(output_)?tokens|filter|safety/i;
 
 interface Props {
   message: Message;
@@ -21,17 +25,20 @@ export function MessageRow({ message, toolNames, starts, tall }: Props) {
     <li className={styles.message} data-role={role}>
       <button type="button" aria-expanded={isOpen} onClick={() => setShown(isOpen ? "closed" : "whole")}>
         <span className={styles.role}>{role}</span>
-        <span className="one-line">{isOpen ? name : previewOf(message)}</span>
-        {finish_reason && <span className="badge">Finished: {finish_reason}</span>}
+        <span className="one-line">{revealControls(isOpen ? (name ?? "") : previewOf(message))}</span>
+        {finish_reason && (
+          <span className="badge" data-tone={CUT_SHORT.test(finish_reason) ? "warning" : undefined}>
+            Finished: {revealControls(finish_reason)}
+          </span>
+        )}
         {isOpen ? <ChevronDown /> : <ChevronRight />}
       </button>
       {isOpen && (
-        <Clamp startsOpen={shown === "whole"} tall={tall}>
+        <Clamp startsOpen={shown === "whole"} tall={tall} brief={!tall}>
           <div className={styles.parts}>
-            {parts.map((part, at) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a recorded list never changes
-              <MessagePart key={at} part={part} toolNames={toolNames} />
-            ))}
+            <Gradually items={parts} atOnce={30} noun="part">
+              {(part, at) => <MessagePart key={at} part={part} toolNames={toolNames} />}
+            </Gradually>
             {parts.length === 0 && <p className="faint">This message is empty.</p>}
           </div>
         </Clamp>

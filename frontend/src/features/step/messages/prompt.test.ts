@@ -23,6 +23,11 @@ test("a long history is tucked away between the instructions and the newest mess
   expect(layOutPrompt([said("system"), ...history]).tucked).toEqual({ from: 1, to: 397 });
 });
 
+test("only the messages from the last answer on are new enough to stay out", () => {
+  const history = Array.from({ length: 200 }, () => [said("assistant"), said("tool")]).flat();
+  expect(layOutPrompt([said("system"), ...history]).tucked).toEqual({ from: 1, to: 399 });
+});
+
 test("a preview is one line, and never an image's bytes", () => {
   const parts = [
     { type: "text", content: "Look:\n\n here" },

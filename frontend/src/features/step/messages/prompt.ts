@@ -5,8 +5,8 @@ const LINE_LENGTH = 100;
 /** What a message's role and margins take, in lines. */
 const MESSAGE_OVERHEAD = 2;
 const MEDIA_LINES = 12;
-const OPEN_LINES = 14;
-const RECENT_MESSAGES = 4;
+const OPEN_LINES = 12;
+const RECENT_MESSAGES = { fewest: 2, most: 4 };
 
 export interface PromptLayout {
   /** The positions of the messages that start open. The others start as one line. */
@@ -18,9 +18,11 @@ export interface PromptLayout {
 /** Keeps a prompt of any length to about half a screen, so that its newest message and the output stay in view. */
 export function layOutPrompt(messages: Message[]): PromptLayout {
   const from = messages[0]?.role === "system" ? 1 : 0;
-  const oldestRecent = messages.length - RECENT_MESSAGES;
+  // What is new to this call starts with the model's last answer.
+  const news = messages.length - messages.findLastIndex(({ role }) => role === "assistant");
+  const recent = Math.min(Math.max(news, RECENT_MESSAGES.fewest), RECENT_MESSAGES.most);
   // A row that stood for one message would save no room.
-  const to = oldestRecent - from > 1 ? oldestRecent : from;
+  const to = messages.length - recent - from > 1 ? messages.length - recent : from;
 
   const open = new Set<number>();
   let lines = 0;

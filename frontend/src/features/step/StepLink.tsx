@@ -1,0 +1,47 @@
+import { type ReactNode, use } from "react";
+import { Link, useLocation } from "react-router";
+import { paths } from "../../paths";
+import { formatCount } from "../../ui/format";
+import { KindIcon } from "../../ui/KindIcon";
+import { revealControls } from "../../ui/payload/controls";
+import { stepName } from "../../ui/stepName";
+import { useProject } from "../shell/useProject";
+import styles from "./StepLink.module.css";
+import { Surroundings } from "./surroundings";
+import type { View } from "./views";
+
+interface Props {
+  eventId: string;
+  /** Only where the step may be in another conversation. */
+  conversationId?: string;
+  tab?: View;
+  /** By default, the step's number and name. */
+  children?: ReactNode;
+}
+
+/** Unlike stepping, following one of these adds to the history, so that Back retraces a trail of causes. */
+export function StepLink({ eventId, conversationId, tab = "overview", children }: Props) {
+  const here = use(Surroundings);
+  const { project } = useProject();
+  const { search, hash, state } = useLocation();
+  if (conversationId && conversationId !== here.conversationId) {
+    return (
+      <Link className={styles.link} to={paths.step(project.id, conversationId, eventId)}>
+        <span>{children}</span>
+      </Link>
+    );
+  }
+  const step = here.stepOf.get(eventId);
+  const address = new URLSearchParams(search);
+  address.set("step", eventId);
+  // Where the context tab falls back to the overview, it stays chosen for the next model call.
+  const fallsBack = tab === "overview" && address.get("tab") === "context" && step && step.event.kind !== "llm.call";
+  if (!fallsBack) address.set("tab", tab);
+  const name = step ? `Step ${formatCount(step.index + 1)}: ${revealControls(stepName(step.event))}` : "Go to the step";
+  return (
+    <Link className={styles.link} to={{ search: `?${address}`, hash }} state={state}>
+      {step && !children && <KindIcon kind={step.event.kind} />}
+      <span>{children ?? name}</span>
+    </Link>
+  );
+}
