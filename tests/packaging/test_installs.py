@@ -116,6 +116,9 @@ def test_without_node_the_sdk_installs_alone_and_serve_says_what_is_missing(repo
     programs = install("./clone", tmp_path, **without_node)
     assert not list(programs.parent.glob("lib/*/site-packages/django"))
     assert "serve" in run(programs / "playhead", "--help", cwd=tmp_path)
+    assert "It should retry." in run(
+        programs / "playhead", "replay", ROOT / "tests/files/version-1.playhead", cwd=tmp_path
+    )
     with Stack(tmp_path, program=programs / "playhead") as stack:
         assert "[server]" in stack.run("serve", *stack.ports, check=False).stderr
 

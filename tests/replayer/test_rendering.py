@@ -117,3 +117,9 @@ def test_only_markdown_cuts_a_long_value_and_says_so(replayer_of):
 
     assert "the end" in replayer.to_text()
     assert "7 more characters in the text and JSON exports" in replayer.to_markdown()
+
+
+def test_a_step_that_reports_a_score_shows_it(replayer_of):
+    reported = {"name": "gen_ai.evaluation.result", "attributes": {"gen_ai.evaluation.name": "tone"}}
+
+    assert 'evaluation: {"name": "tone"}' in replayer_of(document([event("score", span_events=[reported])])).to_text()

@@ -46,9 +46,9 @@ class Terminal:
         return self.process.wait(), termios.tcgetattr(self.device) == self.settings
 
 
-def replay(*arguments):
+def replay(*arguments, stdin=None):
     settings = {"PLAYHEAD_API_TOKEN": None, "PLAYHEAD_URL": None}
-    return CliRunner().invoke(main, ["replay", *map(str, arguments)], env=settings, catch_exceptions=False)
+    return CliRunner().invoke(main, ["replay", *map(str, arguments)], stdin, env=settings, catch_exceptions=False)
 
 
 def test_keys_step_find_and_show_the_whole_payload(saved):
@@ -108,6 +108,7 @@ def test_without_a_terminal_every_step_is_printed(saved):
     assert [line[:5] for line in done.stdout.splitlines() if line[:1] == "["] == [f"[{n}/6]" for n in range(1, 7)]
     assert "the end" in done.stdout
     assert "6 played" in done.stdout
+    assert replay("-", stdin=ticket()).stdout == done.stdout
 
 
 @pytest.mark.parametrize(

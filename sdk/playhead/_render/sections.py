@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from playhead._render.labels import counted
 from playhead._render.outline import Fields
 from playhead._render.parts import parts_text, value_text
+from playhead._wire import SCORE_EVENT
 
 # An agent's or a graph node's state, and a request in an unknown shape, have the history in a list near the top.
 _STATEFUL_KINDS = ("agent.run", "span", "llm.call")
@@ -42,6 +43,10 @@ class Sections:
             sections += [_document(rank, document) for rank, document in enumerate(event["documents"], 1)]
         else:
             sections += self._value(event, "output")
+        for reported in event.get("span_events") or ():
+            if reported["name"] == SCORE_EVENT:
+                fields = {key.removeprefix("gen_ai.evaluation."): item for key, item in reported["attributes"].items()}
+                sections.append(Section("evaluation", value_text(fields)))
         if error := event.get("error"):
             summary = ": ".join(filter(None, [error.get("type"), error.get("message")]))
             sections.append(Section("error", "\n".join(filter(None, [summary, error.get("stacktrace")])) or "unknown"))

@@ -38,6 +38,7 @@ _SHAPE = {
             "input_messages": _MESSAGES,
             "output_messages": _MESSAGES,
             "documents": ([{"id": _TEXT, "score": _NUMBER}], None),
+            "span_events": ([{"name": str, "attributes": {}}], None),
             "error": (dict.fromkeys(("type", "message", "stacktrace"), _TEXT), None),
         }
     ],

@@ -39,9 +39,9 @@ def replay(
 ) -> None:
     """Step through a conversation. Press ? for the keys.
 
-    A file is a bundle or a JSON export, and needs no server. A conversation is named by Playhead's id or the agent's,
-    and is read from PLAYHEAD_URL with the API token in PLAYHEAD_API_TOKEN. Without a terminal, every step is printed.
-    --kind, --exclude and --break can be repeated.
+    A file is a bundle or a JSON export, and needs no server; - is standard input. A conversation is named by
+    Playhead's id or the agent's, and is read from PLAYHEAD_URL with the API token in PLAYHEAD_API_TOKEN. Without a
+    terminal, every step is printed. --kind, --exclude and --break can be repeated.
     """
     from playhead._render.text import summary_text
     from playhead._replay.replayer import Replayer
@@ -79,6 +79,8 @@ def _split(kinds: tuple[str, ...]) -> list[str]:
 def _open(source: str) -> "Recording":
     from playhead._replay.recording import Recording
 
+    if source == "-":
+        return Recording._read(sys.stdin.buffer)
     # Not Path.exists, which raises for an id that is too long to be a file's name.
     if os.path.exists(source) and not Path(source).is_dir():  # noqa: PTH110
         return Recording.load(source)
