@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { MessageSquareDashed } from "lucide-react";
-import { use, useMemo, useState } from "react";
+import { Fragment, use, useMemo, useState } from "react";
 import { type ContextWindow, contextQuery, type Source } from "../../api/inspection";
 import type { Event } from "../../api/types";
 import { Loading, Placeholder } from "../../ui/Placeholder";
@@ -34,13 +34,15 @@ export function ContextTab({ event, duplicates }: { event: Event; duplicates: Ev
 function Window({ context, reportedTokens }: { context: ContextWindow; reportedTokens: number | null }) {
   const messages = useMemo(() => intoMessages(context.sections), [context]);
   const [only, setOnly] = useState<Source | null>(null);
+  // With no earlier call there are no changes to set beside the text.
+  const Layout = context.previous_event_id ? Pair : Fragment;
   return (
-    <Pair>
-      <div className={styles.summary}>
-        <Changes context={context} messages={messages} />
+    <Layout>
+      <Changes context={context} messages={messages} />
+      <div className={styles.column}>
         <Shares shares={context.shares} reportedTokens={reportedTokens} only={only} onOnly={setOnly} />
+        <SentText key={only} context={context} messages={messages} only={only} />
       </div>
-      <SentText key={only} context={context} messages={messages} only={only} />
-    </Pair>
+    </Layout>
   );
 }

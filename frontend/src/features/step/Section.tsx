@@ -26,7 +26,7 @@ export function Section({ title, note, action, copies, children }: Props) {
     <section className={styles.section} aria-label={title}>
       <header>
         <h3>{title}</h3>
-        <span className="one-line">{note && revealControls(note)}</span>
+        <span>{note && revealControls(note)}</span>
         {action}
         {weighsMore(copies, WORTH_SAVING) && <SaveButton what={what} fileName={fileName} text={() => asText(copies)} />}
         {copies != null && <CopyButton what={what} text={() => asText(copies)} />}
