@@ -27,7 +27,7 @@ STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text()
 STEPS = [400, 3, 401, 50, 399, 2, 201, 403, 100, 301, 350, 151, 397, 250, 51, 391]
 MODEL_CALLS = [401, 51, 399, 201, 403, 101, 301, 395]
 DRAG_MOVES = 300
-# A reader looks before moving on. This also lets what was fetched in the background arrive.
+# A reader looks before moving on. Nothing else is waited for, so background requests compete as they would.
 LOOK_MS = 300
 
 
@@ -94,7 +94,6 @@ def time_opening(reader: Reader, recording: Recording, repeats: int) -> dict[str
 def time_steps(reader: Reader, recording: Recording) -> dict[str, Any]:
     with reader.with_empty_cache() as context:
         page, _ = open_replay(context, recording)
-        page.wait_for_load_state("networkidle")
         steps = [show_step(page, number, recording.words(number)) for number in STEPS]
         page.get_by_role("tab", name="Context").click()
         # What is new in a model call's context is the result of the tool before it.

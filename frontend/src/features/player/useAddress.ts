@@ -14,11 +14,12 @@ export function useAddress(): [Address, (change: Partial<Address>) => void] {
   const isBackOrForward = useNavigationType() === "POP";
   const [address, setAddress] = useState(() => readAddress(window.location));
 
-  // A link to another step keeps the reader's view, speed and breakpoints.
+  // A link within the replay leads to a step and its tab, and keeps the reader's view, speed and breakpoints.
   const [followed, setFollowed] = useState(location);
   if (followed !== location) {
     setFollowed(location);
-    setAddress(readAddress(location, isBackOrForward ? undefined : address));
+    const { step, tab } = readAddress(location, address);
+    setAddress(isBackOrForward ? readAddress(location) : { ...address, step, tab });
   }
 
   const spentUntil = useRef(0);

@@ -1,4 +1,5 @@
-import { useCallback, useMemo } from "react";
+import { useCallback, useEffect, useMemo } from "react";
+import { useLocation } from "react-router";
 import type { Conversation } from "../../api/types";
 import { useStepsWithText } from "../find/useHits";
 import { hasFailed, type Outline, type Step } from "../replay/outline";
@@ -19,7 +20,7 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
   const { steps } = outline;
   const [address, change] = useAddress();
   const { kinds, exclude, from, to, speed, breakpoints } = address;
-  const { current, shownId, isPassing, moveTo } = usePlayhead(outline, address.step, change);
+  const { current, followed, shownId, isPassing, moveTo } = usePlayhead(outline, address.step, change);
 
   const hiddenKinds = useMemo(() => hiddenKindsOf(kinds, exclude), [kinds, exclude]);
   const included = useMemo(() => steps.filter(({ event }) => !hiddenKinds.has(event.kind)), [steps, hiddenKinds]);
@@ -51,6 +52,9 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
   });
 
   const { pause } = playback;
+  const visit = useLocation().key;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: following a link to a step is a reason to stop there
+  useEffect(pause, [visit]);
   const select = useCallback(
     (eventId: string, isPassing = false) => {
       pause();
@@ -64,6 +68,7 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
     change,
     steps,
     current,
+    followed,
     shownId,
     isPassing,
     hiddenKinds,

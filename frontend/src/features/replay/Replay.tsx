@@ -10,10 +10,8 @@ import { Gaps } from "./Gaps";
 import { Inspector } from "./Inspector";
 import type { Outline } from "./outline";
 import styles from "./Replay.module.css";
-import { StepTree } from "./StepTree";
-import { useCollapsing } from "./useCollapsing";
 import { useNextPayload } from "./useNextPayload";
-import { ViewTabs } from "./ViewTabs";
+import { Views } from "./Views";
 
 const WIDE_VIEWS = ["waterfall", "graph"];
 
@@ -26,9 +24,8 @@ interface Props {
 
 export function Replay({ conversation, turns, outline, isComplete }: Props) {
   const player = usePlayer(conversation, outline);
-  const { address, change, current, hiddenKinds, select, isPassing } = player;
+  const { address, change, current, hiddenKinds, included, stops, select, isPassing } = player;
   const finding = useHits(conversation, outline, address.find);
-  const collapsing = useCollapsing(outline.steps, current, hiddenKinds);
   const notedIds = useNotedEvents(conversation.id);
   const noted = useMemo(
     () => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])),
@@ -36,9 +33,6 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
   );
   useNextPayload(conversation.id, player);
 
-  const timeline = (
-    <StepTree collapsing={collapsing} player={player} turns={turns} gaps={conversation.gaps} noted={noted} />
-  );
   return (
     <>
       <Gaps gaps={conversation.gaps} outline={outline} onSelect={select} />
@@ -61,11 +55,12 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
               current={current}
               onSelect={select}
             />
-            <ViewTabs
+            <Views
+              {...{ conversation, turns, outline, hiddenKinds, included, stops, noted }}
+              current={player.followed}
               view={address.view}
-              onView={(view) => change({ view })}
-              shared={{ conversation, turns, outline, current, hiddenKinds, onSelect: select }}
-              timeline={timeline}
+              onChange={change}
+              onSelect={select}
             />
           </>
         }

@@ -1,8 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
-import type { Gap, Turn } from "../../api/types";
 import { actOnKey, useShortcuts } from "../../ui/useShortcuts";
-import type { Player } from "../player/usePlayer";
+import type { ViewProps } from "../views/ViewProps";
 import { ancestorsOf, type Row, type Step } from "./outline";
 import { rowElementId, StepRow, TurnRow } from "./StepRows";
 import styles from "./StepTree.module.css";
@@ -11,17 +10,24 @@ import type { Collapsing } from "./useCollapsing";
 /** One height for every row, so that nothing is measured and 10,000 rows cost no more than 50. */
 const ROW_HEIGHT = 30;
 
-interface Props {
-  collapsing: Collapsing;
-  player: Player;
-  turns: Turn[] | undefined;
-  gaps: Gap[];
+const OVERSCAN = 2;
+
+export interface TimelineProps {
+  /** The steps of the kinds on show. */
+  included: Step[];
+  stops: ReadonlyMap<Step, unknown>;
   noted: ReadonlySet<Step>;
 }
 
-export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
+interface Props extends ViewProps, TimelineProps {
+  collapsing: Collapsing;
+  onSelect: (eventId: string, isPassing?: boolean) => void;
+}
+
+export function StepTree(props: Props) {
+  const { collapsing, conversation, turns, current, hiddenKinds, included, stops, noted, onSelect } = props;
   const { rows, selected, collapsed, toggle } = collapsing;
-  const { current, included, stops } = player;
+  const { gaps } = conversation;
   const tree = useRef<HTMLDivElement>(null);
   const turnsById = useMemo(() => new Map(turns?.map((turn) => [turn.trace_id, turn])), [turns]);
   const incomplete = useMemo(() => new Set(gaps.map(({ event_id }) => event_id)), [gaps]);
@@ -31,7 +37,7 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
     count: rows.length,
     getScrollElement: () => tree.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 3,
+    overscan: OVERSCAN,
     paddingEnd: 8,
     scrollPaddingStart: ROW_HEIGHT,
     scrollPaddingEnd: ROW_HEIGHT,
@@ -61,8 +67,9 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
 
   function choose(row: Row | undefined, isPassing = false) {
     const step = row?.type === "turn" ? included.find(({ turn }) => turn === row) : row;
-    if (step) collapsing.keepClosedAround(step);
-    player.goTo(step, isPassing);
+    if (!step) return;
+    collapsing.keepClosedAround(step);
+    onSelect(step.id, isPassing);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -71,7 +78,7 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
     const isOpen = selected && selected.children.length > 0 && !collapsed.has(selected.id);
     function leave(row: Row | undefined) {
       if (row?.type !== "step") return;
-      const parent = ancestorsOf(row).find((step) => !player.hiddenKinds.has(step.event.kind));
+      const parent = ancestorsOf(row).find((step) => !hiddenKinds.has(step.event.kind));
       return parent ? choose(parent) : toggle(row.turn);
     }
     actOnKey(event, {
@@ -88,6 +95,8 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
     });
   }
 
+  // Scrubbing replaces every row, and refilling the same elements costs less than making new ones.
+  const slots = Math.ceil((virtual.scrollRect?.height ?? 0) / ROW_HEIGHT) + 2 * OVERSCAN + 2;
   return (
     <div
       ref={tree}
@@ -102,6 +111,7 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
         {virtual.getVirtualItems().map(({ index, start }) => {
           const row = rows[index];
           if (!row) return null;
+          const slot = row === selected ? "selected" : index % slots;
           const common = {
             place: { top: start, height: ROW_HEIGHT },
             turnSummary: turnsById.get(row.type === "turn" ? row.id : row.turn.id),
@@ -111,10 +121,10 @@ export function StepTree({ collapsing, player, turns, gaps, noted }: Props) {
             onToggle: () => toggle(row),
           };
           return row.type === "turn" ? (
-            <TurnRow key={row.id} turn={row} {...common} />
+            <TurnRow key={slot} turn={row} {...common} />
           ) : (
             <StepRow
-              key={row.id}
+              key={slot}
               step={row}
               isAhead={current !== undefined && row.index > current.index}
               hasGap={incomplete.has(row.id)}
