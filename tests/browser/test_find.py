@@ -39,6 +39,7 @@ def test_find_lists_hits_as_text_goes_through_them_and_hides_repeats(owner, repl
     expect(owner.get_by_role("search")).to_contain_text("1 of 2")
     expect(hits(owner).first).to_contain_text("<b>Rotterdam</b>")
     expect(hits(owner).locator("mark")).to_have_text(["Rotterdam"] * 2)
+    owner.wait_for_function("() => [...CSS.highlights.get('found')].join() === 'Rotterdam'")
     for key, number in [("Enter", 3), ("Enter", 2), ("Escape", 2), ("Shift+N", 3)]:
         press(owner, key)
         expect_step(owner, number)

@@ -46,7 +46,7 @@ export const HitList = memo(function HitList({ hits, selectedAt, onSelect }: Pro
                 <KindIcon kind={step.event.kind} />
                 <span className={styles.where}>
                   <bdi className="one-line">{stepName(step.event)}</bdi>
-                  <span className="one-line">{is_repeat ? "resent history" : field.replaceAll("_", " ")}</span>
+                  <span className="one-line">{is_repeat ? "resent history" : field}</span>
                   <span className="numerals">Step {formatCount(step.index + 1)}</span>
                 </span>
                 <span className={`one-line ${styles.snippet}`}>

@@ -1,28 +1,27 @@
+import type { components } from "../../api/schema";
 import { stepName } from "../../ui/stepName";
 import type { Outline, Step } from "../replay/outline";
 
-export interface Found {
-  event_id: string;
-  field: string;
-  before: string;
-  match: string;
-  after: string;
-  /** A model call has the text only in history that the call before it had too. */
-  is_repeat: boolean;
-}
+export type Found = components["schemas"]["Hit"];
 
 export interface Hit extends Found {
   step: Step;
 }
 
+/** As the server matches: whatever the case, and however much white space there is between words. */
+export function patternOf(text: string, flags = ""): RegExp {
+  const literal = text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(literal.replace(/\s+/g, "\\s+"), `iu${flags}`);
+}
+
 export function findInNames(steps: Step[], text: string): Found[] {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  const pattern = patternOf(text);
   return steps.flatMap(({ id, event }) => {
     const name = stepName(event);
     const found = pattern.exec(name);
     if (!found) return [];
     const [before, after] = [name.slice(0, found.index), name.slice(found.index + found[0].length)];
-    return { event_id: id, field: "name", before, match: found[0], after, is_repeat: false };
+    return { event_id: id, field: "name" as const, before, match: found[0], after, is_repeat: false };
   });
 }
 

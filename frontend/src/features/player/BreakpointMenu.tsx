@@ -1,5 +1,5 @@
 import { Diamond, X } from "lucide-react";
-import { type SubmitEvent, useEffect, useId, useRef, useState } from "react";
+import { type SubmitEvent, useId, useRef, useState } from "react";
 import { plural } from "../../ui/format";
 import { KINDS, lookOf } from "../../ui/kinds";
 import type { Step } from "../replay/outline";
@@ -38,11 +38,14 @@ function Breakpoints({ player: { address, change, stops, steps, search } }: { pl
   const { breakpoints } = address;
   const [on, setOn] = useState<Condition>("error");
   const choice = useRef<HTMLSelectElement>(null);
-  // After the popover has given the focus to its first button.
-  useEffect(() => {
-    const timer = setTimeout(() => choice.current?.focus(), 20);
-    return () => clearTimeout(timer);
-  }, []);
+  const hadFocus = useRef(false);
+
+  /** The popover gives the focus to its first button, and passes over the list before it. */
+  function startAtChoice() {
+    if (hadFocus.current) return;
+    hadFocus.current = true;
+    choice.current?.focus();
+  }
 
   function add(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -63,7 +66,7 @@ function Breakpoints({ player: { address, change, stops, steps, search } }: { pl
   const isFull = breakpoints.length >= MOST_BREAKPOINTS;
   return (
     <>
-      <form className={styles.form} onSubmit={add}>
+      <form className={styles.form} onSubmit={add} onFocus={startAtChoice}>
         <label className="field">
           Stop playing on
           <select ref={choice} className="input" value={on} onChange={({ target }) => setOn(target.value as Condition)}>
@@ -75,7 +78,7 @@ function Breakpoints({ player: { address, change, stops, steps, search } }: { pl
           </select>
         </label>
         <ValueField key={on} on={on} steps={steps} />
-        <button type="submit" className="button primary" disabled={isFull}>
+        <button type="submit" className="button primary" aria-disabled={isFull}>
           {isFull ? `At most ${MOST_BREAKPOINTS} breakpoints` : "Add breakpoint"}
         </button>
       </form>

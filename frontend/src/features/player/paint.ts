@@ -106,7 +106,7 @@ function paintTurns({ pen, width, x, use }: Brush, bars: Bar[]) {
 function paintMarks({ pen, width, x, use }: Brush, { track, noted, stops, hits }: Scene) {
   // Each sort has a shape and a place of its own, so that a step can have all, and colour is not needed.
   const sorts: [has: (step: Step) => boolean, colour: string, shape: (x: number) => string][] = [
-    [(step) => hits.has(step), "var(--text)", (at) => `M${at} ${ROWS.lanesTo + 2}h4v4h-4z`],
+    [(step) => hits.has(step), "var(--warning)", (at) => `M${at} ${ROWS.lanesTo + 2}h4v4h-4z`],
     [(step) => stops.has(step), "var(--accent)", (at) => `M${at + 4} ${ROWS.marks - 3}l4 4l-4 4l-4 -4z`],
     [(step) => noted.has(step), "var(--warning)", (at) => `M${at} ${ROWS.marks - 4}h8v6h-5l-3 3z`],
     [hasFailed, "var(--danger)", (at) => `M${at} ${ROWS.marks - 3}h8l-4 8z`],
@@ -120,7 +120,7 @@ function paintMarks({ pen, width, x, use }: Brush, { track, noted, stops, hits }
       paintedAt = x(from);
       const before = taken.get(step) ?? 0;
       if (sort > 0) taken.set(step, before + 1);
-      pen.fill(new Path2D(shape(Math.min(paintedAt + 1, width - 8) + before * 9)));
+      pen.fill(new Path2D(shape(Math.min(paintedAt + 2, width - 8) + before * 9)));
     }
   });
 }

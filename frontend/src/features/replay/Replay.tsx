@@ -1,8 +1,9 @@
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import type { Conversation, Turn } from "../../api/types";
 import { SplitPane } from "../../ui/SplitPane";
 import { useNotedEvents } from "../annotations/useNotedEvents";
 import { Find } from "../find/Find";
+import { useHighlight } from "../find/useHighlight";
 import { useHits } from "../find/useHits";
 import { PlayerBar } from "../player/PlayerBar";
 import { usePlayer } from "../player/usePlayer";
@@ -31,6 +32,8 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
     () => new Set([...notedIds].flatMap((id) => outline.stepOf.get(id) ?? [])),
     [notedIds, outline],
   );
+  const inspector = useRef<HTMLDivElement>(null);
+  useHighlight(inspector, address.find);
   useNextPayload(conversation.id, player);
 
   return (
@@ -65,7 +68,7 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
           </>
         }
         second={
-          <div className={styles.inspector} aria-busy={isPassing && !player.playback.isPlaying}>
+          <div ref={inspector} className={styles.inspector} aria-busy={isPassing && !player.playback.isPlaying}>
             <Inspector
               conversation={conversation}
               outline={outline}

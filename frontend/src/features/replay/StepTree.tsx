@@ -55,7 +55,11 @@ export function StepTree(props: Props) {
     drawn.current = rows;
   }, [rows]);
 
-  const reveal = useEffectEvent(() => virtual.scrollToIndex(selectedAt));
+  const reveal = useEffectEvent(() => {
+    const { startIndex = 0, endIndex = 0 } = virtual.range ?? {};
+    const isNear = selectedAt >= startIndex - OVERSCAN && selectedAt <= endIndex + OVERSCAN;
+    virtual.scrollToIndex(selectedAt, { align: isNear ? "auto" : "center" });
+  });
   const selectedId = selected?.id;
   useEffect(() => {
     if (selectedId) reveal();
