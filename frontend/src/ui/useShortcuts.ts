@@ -22,7 +22,8 @@ export function actOnKey(event: KeyPress, actions: KeyActions): void {
 }
 
 function isTaken({ target, key, defaultPrevented }: KeyboardEvent): boolean {
-  if (defaultPrevented || !(target instanceof Element)) return defaultPrevented;
+  // For a moment after a menu closes, the focus is still within it.
+  if (defaultPrevented || !(target instanceof Element) || !target.checkVisibility()) return defaultPrevented;
   const focusTakesIt = key === " " ? TAKES_SPACE : SCROLLING_KEY.test(key) && "[role=tabpanel], [role=tablist]";
   return target.closest(focusTakesIt ? `${TAKES_EVERY_KEY}, ${focusTakesIt}` : TAKES_EVERY_KEY) !== null;
 }

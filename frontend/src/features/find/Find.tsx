@@ -21,6 +21,7 @@ interface Props {
 export function Find({ text, onText, finding, current, onSelect }: Props) {
   const { hits, repeats, isAsked, isPending, error } = finding;
   const field = useRef<HTMLInputElement>(null);
+  const cameFrom = useRef<Element | null>(null);
   const here = current?.index ?? -1;
   const at = hits.findIndex(({ step }) => step === current);
 
@@ -42,9 +43,15 @@ export function Find({ text, onText, finding, current, onSelect }: Props) {
     if (event.nativeEvent.isComposing) return;
     const direction = ({ Enter: event.shiftKey ? -1 : 1, ArrowDown: 1, ArrowUp: -1 } as const)[event.key];
     if (direction) setWanted(direction);
-    else if (event.key === "Escape") field.current?.blur();
+    else if (event.key === "Escape") leave();
     else return;
     event.preventDefault();
+  }
+
+  function leave() {
+    field.current?.blur();
+    if (cameFrom.current instanceof HTMLElement) cameFrom.current.focus();
+    cameFrom.current = null;
   }
 
   function clear() {
@@ -54,6 +61,7 @@ export function Find({ text, onText, finding, current, onSelect }: Props) {
 
   useShortcuts({
     "/": () => {
+      cameFrom.current = document.activeElement;
       field.current?.focus();
       field.current?.select();
     },
