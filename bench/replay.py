@@ -111,7 +111,7 @@ def time_scrubbing(reader: Reader, recording: Recording) -> dict[str, Any]:
         y = box["y"] + box["height"] * 0.6
         page.mouse.move(box["x"] + 1, y)
         page.mouse.down()
-        stop = page.evaluate_handle("stopwatch.watchFrames()")
+        stop = page.evaluate_handle("() => stopwatch.watchFrames()")
         page.mouse.move(box["x"] + box["width"], y, steps=DRAG_MOVES)
         seen = stop.evaluate("stop => stop()")
         if scrubber.get_attribute("aria-valuenow") != str(len(recording.spans)):

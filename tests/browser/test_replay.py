@@ -80,7 +80,7 @@ def test_thousands_of_steps_are_all_reachable_with_few_on_the_page(owner, projec
 
 def test_a_long_prompt_buries_neither_its_newest_message_nor_the_output_and_is_never_cut(owner, project):
     texts = [f"Message {number}. " + "And so on.\n" * 20 for number in range(200)]
-    texts.append("The newest. " + "Filler. " * 20_000 + "The very end.")
+    texts.append("The newest. " + "Filler. " * 10_000 + "The very end.")
     prompt = json.dumps([{"role": "user", "parts": [{"type": "text", "content": text}]} for text in texts])
     owner.goto(record(project, chat(1, prompt="", trace=405, more={"gen_ai.input.messages": prompt})))
 

@@ -9,6 +9,7 @@ import { hiddenKindsOf, isWithin, rangeOf, stepAfter, stepBefore, turnOpeners } 
 import { beatsOf } from "./pace";
 import { runningTotals } from "./totals";
 import { useAddress } from "./useAddress";
+import { useFetchAhead } from "./useFetchAhead";
 import { useIsLive } from "./useIsLive";
 import { usePlayback } from "./usePlayback";
 import { usePlayhead } from "./usePlayhead";
@@ -55,12 +56,17 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
   const visit = useLocation().key;
   // biome-ignore lint/correctness/useExhaustiveDependencies: following a link to a step is a reason to stop there
   useEffect(pause, [visit]);
+  const next = stepAfter(included, current);
+  const likely = { shownId, nextId: isPassing ? undefined : next?.id };
+  const fetchAhead = useFetchAhead(conversation.id, outline, address.tab, likely);
   const select = useCallback(
     (eventId: string, isPassing = false) => {
+      // Before anything is drawn, so that the server works meanwhile.
+      if (!isPassing) fetchAhead(eventId);
       pause();
       moveTo(eventId, isPassing);
     },
-    [pause, moveTo],
+    [fetchAhead, pause, moveTo],
   );
 
   return {
@@ -91,7 +97,7 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
       first: included[0] === current ? undefined : included[0],
       last: included.at(-1) === current ? undefined : included.at(-1),
       previous: stepBefore(included, current),
-      next: stepAfter(included, current),
+      next,
       previousTurn: stepBefore(openers, current),
       nextTurn: stepAfter(openers, current),
       previousError: stepBefore(failures, current) ?? failures.at(-1),

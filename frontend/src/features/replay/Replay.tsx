@@ -11,7 +11,6 @@ import { Gaps } from "./Gaps";
 import { Inspector } from "./Inspector";
 import type { Outline } from "./outline";
 import styles from "./Replay.module.css";
-import { useNextPayload } from "./useNextPayload";
 import { Views } from "./Views";
 
 const WIDE_VIEWS = ["waterfall", "graph"];
@@ -34,7 +33,6 @@ export function Replay({ conversation, turns, outline, isComplete }: Props) {
   );
   const inspector = useRef<HTMLDivElement>(null);
   useHighlight(inspector, address.find);
-  useNextPayload(conversation.id, player);
 
   return (
     <>

@@ -34,7 +34,7 @@ export function ViewTabs({ view, onView, shared, timeline }: Props) {
   return (
     <Tabs
       label="Views of the conversation"
-      tabs={labels as Record<string, string>}
+      tabs={labels}
       selected={Body ? view : "timeline"}
       onSelect={onView}
       listClass={styles.tabs}
