@@ -92,8 +92,9 @@ def test_the_legend_filters_the_text_and_the_whole_is_copied(owner, project):
     )
     prompt = call(3, ("system", "Be brief."), ("user", question), more=tools, **placed)
     owner.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    owner.goto(record(project, agent(1, trace=821), search, prompt) + "?tab=context")
+    owner.goto(record(project, agent(1, trace=821), search, prompt) + "?view=timeline&tab=overview")
     steps(owner, "call 3").click()
+    open_tab(owner, "Context")
     shares, sent = section(owner, "Share of tokens"), section(owner, "Text sent")
 
     expect(shares).to_contain_text(re.compile("An estimate.*reported 100 in"))
@@ -105,8 +106,10 @@ def test_the_legend_filters_the_text_and_the_whole_is_copied(owner, project):
     button(sent, "Copy the whole prompt").click()
     expect(button(sent, "Copy the whole prompt")).to_have_text("Copied")
     assert owner.evaluate("navigator.clipboard.readText()").endswith(f"[system]\nBe brief.\n\n[user]\n{question}")
+    open_tab(owner, "Waterfall")
     sent.get_by_role("link", name="Step 2").click()
     expect(heading(panel(owner), "query.execute")).to_be_visible()
+    expect(owner).to_have_url(re.compile("view=waterfall.*tab=context"))
 
 
 def test_a_long_history_is_folded_and_all_of_it_can_be_reached(owner, project):

@@ -23,7 +23,7 @@ interface Props {
 export function StepLink({ eventId, conversationId, tab = "overview", children }: Props) {
   const here = use(Surroundings);
   const { project } = useProject();
-  const { search, hash, state } = useLocation();
+  const { state } = useLocation();
   if (conversationId && conversationId !== here.conversationId) {
     return (
       <Link className={styles.link} to={paths.step(project.id, conversationId, eventId)}>
@@ -32,14 +32,12 @@ export function StepLink({ eventId, conversationId, tab = "overview", children }
     );
   }
   const step = here.stepOf.get(eventId);
-  const address = new URLSearchParams(search);
-  address.set("step", eventId);
-  // Where the context tab falls back to the overview, it stays chosen for the next model call.
-  const fallsBack = tab === "overview" && address.get("tab") === "context" && step && step.event.kind !== "llm.call";
-  if (!fallsBack) address.set("tab", tab);
+  // The player keeps whatever a link leaves out. So Context, where it falls back, stays chosen for the next model call.
+  const keepsTab = tab === "overview" && step && step.event.kind !== "llm.call";
+  const address = new URLSearchParams({ step: eventId, ...(!keepsTab && { tab }) });
   const name = step ? `Step ${formatCount(step.index + 1)}: ${revealControls(stepName(step.event))}` : "Go to the step";
   return (
-    <Link className={styles.link} to={{ search: `?${address}`, hash }} state={state}>
+    <Link className={styles.link} to={{ search: `?${address}` }} state={state}>
       {step && !children && <KindIcon kind={step.event.kind} />}
       <span>{children ?? name}</span>
     </Link>

@@ -12,6 +12,7 @@ import { Visible } from "./Visible";
 
 export const ENOUGH_TEXT_TO_FILL_A_CLAMP = 8000;
 /** A browser lays out this much in a moment. Megabytes would freeze it. */
+const LONGEST_ON_ONE_PAGE = 400_000;
 const PAGE_LENGTH = 100_000;
 
 type Look = "prose" | "code" | "json";
@@ -21,7 +22,7 @@ export function Text({ children: text, as = "prose" }: { children: string; as?: 
   if (use(Clamped) && text.length > ENOUGH_TEXT_TO_FILL_A_CLAMP) {
     return <Block text={startOf(text, ENOUGH_TEXT_TO_FILL_A_CLAMP)} as={as} className={styles.partial} />;
   }
-  return text.length > PAGE_LENGTH ? <Pages text={text} as={as} /> : <Block text={text} as={as} />;
+  return text.length > LONGEST_ON_ONE_PAGE ? <Pages text={text} as={as} /> : <Block text={text} as={as} />;
 }
 
 function Block({ text, as, className = "" }: { text: string; as: Look; className?: string }) {

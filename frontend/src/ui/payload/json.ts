@@ -49,7 +49,7 @@ export function without(fields: Fields, ...names: string[]): Fields | null {
   return rest.length > 0 ? Object.fromEntries(rest) : null;
 }
 
-/** An element costs about as much to draw as this many characters. Longer text than the other is paged. */
+/** An element costs about as much to draw as `part` characters. No text costs much more than a page of it. */
 const WEIGHT = { part: 150, longestText: 100_000 };
 
 /** Whether a value costs more to draw than `limit` characters would. It stops looking as soon as it knows. */
