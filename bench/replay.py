@@ -29,6 +29,8 @@ MODEL_CALLS = [401, 51, 399, 201, 403, 101, 301, 395]
 DRAG_MOVES = 300
 # A reader looks before moving on. Nothing else is waited for, so background requests compete as they would.
 LOOK_MS = 300
+# Chromium is busy with a new tab for a while, which on few cores would be counted against the page.
+NEW_TAB_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def open_replay(context: BrowserContext, recording: Recording) -> tuple[Page, fl
     """From the start of navigation until the first step's payload is painted."""
     page = context.new_page()
     page.add_init_script(f"{STOPWATCH}\nstopwatch.untilPainted({json.dumps(recording.words(1))});")
+    page.wait_for_timeout(NEW_TAB_MS)
     page.goto(recording.path, wait_until="commit")
     return page, elapsed(page)
 
