@@ -9,6 +9,9 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
 import { App } from "./App";
 import { queryClient } from "./api/queryClient";
+import { preloadReplay } from "./features/replay/preload";
+
+void preloadReplay(location);
 
 createRoot(document.getElementById("app") as HTMLElement).render(
   <StrictMode>

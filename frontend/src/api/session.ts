@@ -31,6 +31,8 @@ async function replaceSession(session: Session): Promise<void> {
 function adopt({ email, csrf_token }: Session): SessionState {
   const before = queryClient.getQueryData<SessionState>([SESSION_KEY]);
   setCsrfToken(csrf_token);
-  if (before?.email !== email) queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY });
+  if (before && before.email !== email) {
+    queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY });
+  }
   return { email, expired: email === null && Boolean(before?.email || before?.expired) };
 }
