@@ -5,7 +5,7 @@ import pytest
 
 from playhead._comparison import compare
 from playhead_server.conversations.comparison import comparing
-from playhead_server.conversations.comparison.history import HistoryReader
+from playhead_server.dialects.history import HistoryReader
 from playhead_server.dialects.interpret import read_content
 from tests.support.spans import agent, chat, tool
 from tests.support.views import view

@@ -161,3 +161,15 @@ def test_findings_say_when_time_ran_out(project, monkeypatch):
     project.record(chat(1))
     answer = project.get(f"/conversations/{project.conversations()[0]['id']}/findings")
     assert (answer["is_complete"], answer["steps_read"]) == (False, 0)
+
+
+def test_a_passed_over_error_leads_to_its_own_agents_next_call(found):
+    findings = found(
+        agent(1),
+        agent(2, name="billing", parent=1),
+        agent(3, name="shipping", parent=1),
+        tool_call(4, "refund", parent=2, error="Card declined"),
+        call(5, [said("user", "Where is it?")], parent=3),
+        call(6, [returned("Card declined")], parent=2),
+    )
+    assert findings["error_passed_over"]["steps"] == [4, 6]

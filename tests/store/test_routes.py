@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from playhead_server.tenancy.models import User
+from tests.support.annotations import add
 from tests.support.spans import agent, tool
 
 ROLES = ["analyst", "viewer", "member", "admin", "owner"]
@@ -32,6 +33,18 @@ TENANT_ROUTES = {
     "GET api/v1/conversations/<uuid:conversation_id>/findings": ("viewer", None),
     "GET api/v1/conversations/<uuid:conversation_id>/chat": ("viewer", None),
     "POST api/v1/conversations/<uuid:conversation_id>/find": ("viewer", {"text": "private"}),
+    "GET api/v1/conversations/<uuid:conversation_id>/compare/<uuid:other_id>": ("viewer", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/notes": ("viewer", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/tags": ("viewer", None),
+    "GET api/v1/conversations/<uuid:conversation_id>/scores": ("viewer", None),
+    "POST api/v1/conversations/<uuid:conversation_id>/notes": ("member", {"text": "new"}),
+    "POST api/v1/conversations/<uuid:conversation_id>/tags": ("member", {"name": "new"}),
+    "POST api/v1/conversations/<uuid:conversation_id>/scores": ("member", {"name": "new", "value": 1}),
+    "PATCH api/v1/notes/<uuid:note_id>": ("member", {"text": "edited"}),
+    "DELETE api/v1/notes/<uuid:note_id>": ("member", None),
+    "DELETE api/v1/tags/<uuid:tag_id>": ("member", None),
+    "DELETE api/v1/scores/<uuid:score_id>": ("member", None),
+    "GET api/v1/projects/<uuid:project_id>/tags": ("viewer", None),
     "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
     "POST api/v1/projects/<uuid:project_id>/keys": ("admin", {"name": "new"}),
     "DELETE api/v1/keys/<uuid:key_id>": ("admin", None),
@@ -43,6 +56,7 @@ TENANT_ROUTES = {
 OTHER_ROUTES = {
     "GET api/v1/projects": ("/api/v1/projects", 401),
     "GET api/v1/openapi.json": ("/api/v1/openapi.json", 200),
+    "POST api/v1/imports/annotations": ("/api/v1/imports/annotations", 401),
     "GET api/v1/session": ("/api/v1/session", 200),
     "POST api/v1/session": ("/api/v1/session", 403),
     "DELETE api/v1/session": ("/api/v1/session", 200),
@@ -90,15 +104,19 @@ def address(route, project):
     [conversation] = project.conversations()
     spare = {"name": "spare", "role": "viewer"}
     ids = {
-        "project_id": project.id,
-        "tenant_id": project.tenant,
-        "conversation_id": conversation["id"],
-        "event_id": project.events(conversation)[0]["id"],
-        "key_id": project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
-        "token_id": project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
+        "project_id": lambda: project.id,
+        "tenant_id": lambda: project.tenant,
+        "conversation_id": lambda: conversation["id"],
+        "other_id": lambda: conversation["id"],
+        "event_id": lambda: project.events(conversation)[0]["id"],
+        "key_id": lambda: project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
+        "token_id": lambda: project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
+        "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
+        "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
+        "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
     }
     method, pattern = route.replace("/export", "/export?format=otlp").split(" ")
-    return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]], pattern)
+    return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]](), pattern)
 
 
 def browser_of(project):

@@ -32,6 +32,8 @@ class Clue(NamedTuple):
     skeleton: bytes
     label: str | None = None
     call_id: str | None = None
+    is_placed: bool = False
+    """All of it is in the prompt already, so excerpts of it are not looked for."""
     is_stand_in: bool = False
     """A part of a result, or a memory as it was written: it counts only where nothing better does."""
 

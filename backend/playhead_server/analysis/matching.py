@@ -58,7 +58,7 @@ def _find(haystack: bytes, clues: Sequence[Clue]) -> list[Match]:
         # The last copy is the latest event's, the one before it the event's before, and so on.
         for back, start in enumerate(reversed(starts), 1):
             claim(start, start + len(needle), candidates[-min(back, len(candidates))])
-        if not starts and not candidates[-1].is_stand_in:
+        if not (starts or candidates[-1].is_stand_in or candidates[-1].is_placed):
             missing.append(candidates[-1])
     excerpts = [
         (found[1] - found[0], clue)

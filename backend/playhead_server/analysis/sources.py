@@ -90,6 +90,8 @@ def _pasted(
     pieces: Sequence[Piece], skeletons: Sequence[bytes], owners: Sequence[Clue | None], clues: Sequence[Clue]
 ) -> list[list[Match]]:
     found: list[list[Match]] = [[] for _ in pieces]
+    placed = set(owners)
+    clues = [clue._replace(is_placed=True) if clue in placed else clue for clue in clues]
     for role, sources in _PASTED.items():
         wanted = [at for at, piece in enumerate(pieces) if piece.role == role and owners[at] is None]
         if wanted:

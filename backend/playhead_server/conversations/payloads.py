@@ -8,10 +8,11 @@ from typing import Any
 
 from playhead_server.api.fields import iso_time
 from playhead_server.conversations import ids
+from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.timeline import Step
-from playhead_server.dialects.interpret import read_content, read_failure
+from playhead_server.dialects.interpret import read_failure
 from playhead_server.dialects.prices import NANO
-from playhead_server.dialects.view import Occurrence, SpanView
+from playhead_server.dialects.view import Occurrence
 
 
 def event_fields(step: Step) -> dict[str, Any]:
@@ -44,8 +45,9 @@ def event_fields(step: Step) -> dict[str, Any]:
     }
 
 
-def event_detail(step: Step, view: SpanView) -> dict[str, Any]:
-    content, failure = read_content(view), read_failure(view)
+def event_detail(step: Step, originals: Originals) -> dict[str, Any]:
+    view = originals.view(step)
+    content, failure = originals.content(view), read_failure(view)
     return event_fields(step) | {
         "input": content.input,
         "output": content.output,

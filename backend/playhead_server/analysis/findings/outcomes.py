@@ -34,8 +34,10 @@ class TokenLimit:
 @dataclass
 class _Unmended:
     message: str
+    lane: str
     event_ids: list[str] = field(default_factory=list)
     next_call_id: str | None = None
+    next_call_lane: str | None = None
     was_told: bool | None = None
 
 
@@ -60,14 +62,15 @@ class PassedOverErrors:
         if error is not None:
             event_ids = earlier.event_ids if earlier else []
             event_ids.append(step.id)
-            self._unmended[key] = _Unmended(error[:_MESSAGE_KEPT], event_ids)
+            self._unmended[key] = _Unmended(error[:_MESSAGE_KEPT], step.lane, event_ids)
 
     def _see_prompt(self, step: Seen) -> None:
         for (turn, _), failure in reversed(self._unmended.items()):
             if turn != step.turn:
                 break
-            if failure.next_call_id is None:
-                failure.next_call_id = step.id
+            # Its own agent's next call, rather than that of one working beside it.
+            if failure.next_call_id is None or (failure.lane == step.lane != failure.next_call_lane):
+                failure.next_call_id, failure.next_call_lane, failure.was_told = step.id, step.lane, None
                 if step.prompt and step.prompt_is_whole and (words := skeleton(failure.message)[:_MESSAGE_SOUGHT]):
                     failure.was_told = any(words in skeleton(one.text) for each in step.prompt for one in each)
 

@@ -5,7 +5,6 @@ from dataclasses import fields
 from typing import Any
 
 from playhead._comparison import Comparison, compare
-from playhead_server.conversations.comparison.history import HistoryReader
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_fields
@@ -32,7 +31,7 @@ def compare_conversations(a: Conversation, b: Conversation) -> Comparison:
 def _events(conversation: Conversation) -> Iterator[dict[str, Any]]:
     steps = steps_of(conversation)
     originals = Originals(keyring_of(conversation.project.tenant_id), steps)
-    history, size = HistoryReader(), 0
+    size = 0
     for step in steps:
         if step.event.folded_into is not None:
             yield event_fields(step)
@@ -40,12 +39,12 @@ def _events(conversation: Conversation) -> Iterator[dict[str, Any]]:
         size += len(originals.raw(step)[0].body)
         if size > MAX_MIB * 2**20:
             raise TooLargeToCompare(f"One conversation's spans are over the limit of {MAX_MIB} MiB. {_INSTEAD}")
-        yield event_fields(step) | _payload(originals.view(step), history)
+        yield event_fields(step) | _payload(originals.view(step), originals)
 
 
-def _payload(view: SpanView, history: HistoryReader) -> dict[str, Any]:
+def _payload(view: SpanView, originals: Originals) -> dict[str, Any]:
     """As in `event_detail`, but attributes stay undecoded until asked for: they hold each prompt a second time."""
-    content, failure = history.read(view), read_failure(view)
+    content, failure = originals.content(view), read_failure(view)
     return {field.name: getattr(content, field.name) for field in fields(content)} | {
         "error": failure and {"type": failure.type, "message": failure.message},
         "attributes": view.attributes,

@@ -19,7 +19,7 @@ from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_detail, event_fields
 from playhead_server.conversations.summaries import summarise
-from playhead_server.conversations.timeline import Step, steps_of, turns_of
+from playhead_server.conversations.timeline import Step, turns_of
 from playhead_server.conversations.views.serializers import ConversationSerializer, TurnSerializer
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
@@ -56,13 +56,13 @@ def export_bundle(conversation: Conversation) -> bytes:
 
 def _read(conversation: Conversation) -> tuple[dict[str, Any], list[Step], Keyring]:
     keyring = keyring_of(conversation.project.tenant_id)
-    steps = steps_of(conversation)
+    replay = Replay.of(conversation, keyring)
     [summary] = summarise([conversation], keyring)
-    findings = findings_of(conversation, keyring)
+    findings = findings_of(replay)
     head: dict[str, Any] = {
         "conversation": ConversationSerializer(summary).data,
         "turns": TurnSerializer(turns_of(conversation), many=True, context={"keyring": keyring}).data,
-        "chat": list(chat_of(Replay(keyring, steps))),
+        "chat": list(chat_of(replay)),
         "findings": findings["results"],
         "findings_are_complete": findings["is_complete"],
     }
@@ -70,9 +70,9 @@ def _read(conversation: Conversation) -> tuple[dict[str, Any], list[Step], Keyri
         listed = shape(show(keyring, list(bulk.load(annotations_of(conversation, kind)))), many=True).data
         # A file has no caller to own them.
         head[f"{kind}s"] = [{name: value for name, value in item.items() if name != "is_own"} for item in listed]
-    return head, steps, keyring
+    return head, list(replay.events), keyring
 
 
 def _details(keyring: Keyring, steps: list[Step]) -> Iterator[Fields]:
     originals = Originals(keyring, steps)
-    return (event_detail(step, originals.view(step)) for step in steps)
+    return (event_detail(step, originals) for step in steps)

@@ -45,9 +45,9 @@ def context_of(replay: Replay, step: Step) -> dict[str, Any]:
 
 def _request(replay: Replay, step: Step) -> _Request:
     view = replay.originals.view(step)
-    content = read_content(view)
+    content = replay.originals.content(view)
     tools = "\n".join(map(as_sent, details.tool_definitions(view, content)))
-    return _Request(step, pieces_of(content.input_messages), tools)
+    return _Request(step, replay.prompt(content), tools)
 
 
 def _previous_request(replay: Replay, request: _Request, earlier: Sequence[Step]) -> _Request | None:

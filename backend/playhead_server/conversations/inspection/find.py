@@ -10,7 +10,7 @@ from playhead_server.analysis.skeletons import unescaped
 from playhead_server.conversations.inspection.replay import Replay
 from playhead_server.conversations.timeline import Step
 from playhead_server.dialects.coerce import as_text
-from playhead_server.dialects.interpret import read_content, read_failure
+from playhead_server.dialects.interpret import read_failure
 from playhead_server.dialects.types import Kind, Message
 
 MAX_TEXT_LENGTH = 500
@@ -75,7 +75,7 @@ class Search:
         if not any(self._plain_word in body.lower() for body in (span.body, *(log.body for log in logs))):
             return
         view = self._replay.originals.view(step)
-        content, failure = read_content(view), read_failure(view)
+        content, failure = self._replay.originals.content(view), read_failure(view)
         yield "name", step.event.name
         yield "input", _readable(content.input_messages, content.input)
         yield "output", _readable(content.output_messages, content.documents or content.output)

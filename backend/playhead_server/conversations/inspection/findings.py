@@ -4,17 +4,15 @@ from typing import Any
 
 from playhead_server.analysis.findings import find_all
 from playhead_server.conversations.inspection.replay import Replay
-from playhead_server.conversations.models import Conversation
-from playhead_server.crypto.keyring import Keyring
 from playhead_server.dialects.prices import NANO
 
 MOST_SECONDS = 20
 MOST_FINDINGS = 500
 
 
-def findings_of(conversation: Conversation, keyring: Keyring) -> dict[str, Any]:
+def findings_of(replay: Replay) -> dict[str, Any]:
     """As the API answers. The rules read every prompt, so a huge conversation is read as far as time allows."""
-    replay, deadline = Replay.of(conversation, keyring), time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + MOST_SECONDS
     read = []
 
     def has_time(step: object) -> bool:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
+from operator import is_
 
 from playhead_server.analysis.findings.base import Seen
-from playhead_server.analysis.pieces import pieces_of
+from playhead_server.analysis.pieces import Pieces, pieces_of
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.timeline import Step, steps_of
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.dialects import details
-from playhead_server.dialects.interpret import read_content, read_failure
-from playhead_server.dialects.types import Content, Kind
+from playhead_server.dialects.interpret import read_failure
+from playhead_server.dialects.types import Content, Kind, Message
 
 _READ_FOR_RULES = (Kind.LLM_CALL, Kind.TOOL_CALL, Kind.QUERY_EXECUTE, Kind.MEMORY_READ, Kind.MEMORY_WRITE)
 _Key = tuple[int, int | None]
@@ -25,6 +26,7 @@ class Replay:
         self.steps = [step for step in events if step.event.folded_into is None]
         self.originals = Originals(keyring, events)
         self._by_key: dict[_Key, Step] = {(step.trace.id, step.event.span_id): step for step in events}
+        self._last_prompt: tuple[list[Message], list[Pieces]] = [], []
 
     @classmethod
     def of(cls, conversation: Conversation, keyring: Keyring) -> "Replay":
@@ -42,7 +44,14 @@ class Replay:
             yield (step := parent)
 
     def content(self, step: Step) -> Content:
-        return read_content(self.originals.view(step))
+        return self.originals.content(self.originals.view(step))
+
+    def prompt(self, content: Content) -> list[Pieces]:
+        """Messages that the content shares with the one before it are not worked through again."""
+        messages, (earlier, pieces) = content.input_messages or [], self._last_prompt
+        shared = sum(takewhile(bool, map(is_, messages, earlier)))
+        self._last_prompt = messages, pieces[:shared] + pieces_of(messages[shared:])
+        return self._last_prompt[1]
 
     def lane(self, step: Step) -> str:
         return self._lanes.get((step.trace.id, step.event.span_id), "")
@@ -80,7 +89,7 @@ class Replay:
     def seen(self, step: Step) -> Seen:
         event = step.event
         view = self.originals.view(step) if event.kind in _READ_FOR_RULES else None
-        content = read_content(view) if view else Content()
+        content = self.originals.content(view) if view else Content()
         failure = read_failure(view) if view and event.failed else None
         call = view if event.kind == Kind.LLM_CALL else None
         tokens, cost = self._spent[step.trace.id, event.span_id]
@@ -95,7 +104,7 @@ class Replay:
             tokens=tokens,
             cost=cost,
             content=content,
-            prompt=pieces_of(content.input_messages) if call else (),
+            prompt=self.prompt(content) if call else (),
             prompt_is_whole=not (
                 event.was_cut or event.was_trimmed or (call and details.history_is_with_the_provider(call, content))
             ),

@@ -47,7 +47,7 @@ class LinksView(APIView):
 class FindingsView(APIView):
     @extend_schema(operation_id="list_findings", responses=serializers.FindingsSerializer)
     def get(self, request: Request, conversation_id: UUID) -> Response:
-        return Response(findings_of(*_open(request, conversation_id)))
+        return Response(findings_of(Replay.of(*_open(request, conversation_id))))
 
 
 class ChatView(APIView):

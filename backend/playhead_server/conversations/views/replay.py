@@ -62,5 +62,4 @@ class EventView(APIView):
     def get(self, request: Request, conversation_id: UUID, event_id: str) -> Response:
         conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
         step = access_step(conversation, event_id)
-        originals = Originals(keyring_of(conversation.project.tenant_id), [step])
-        return Response(event_detail(step, originals.view(step)))
+        return Response(event_detail(step, Originals(keyring_of(conversation.project.tenant_id), [step])))
