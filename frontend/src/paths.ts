@@ -5,6 +5,8 @@ export const paths = {
     `/projects/${projectId}/conversations/${conversationId}?step=${eventId}`,
   compare: (projectId: string, conversationId: string) =>
     `/projects/${projectId}/conversations/${conversationId}/compare`,
+  dashboard: (projectId: string) => `/projects/${projectId}/dashboard`,
+  alerts: (projectId: string) => `/projects/${projectId}/alerts`,
   connect: (projectId: string) => `/projects/${projectId}/connect`,
   ingest: (projectId: string) => `/projects/${projectId}/ingest`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,

@@ -173,7 +173,7 @@ def test_a_plan_made_before_the_lock_is_dropped_if_its_trace_has_changed(project
         monkeypatch.undo()
         plan = real(reader, arrivals)
         [raw] = read_protobuf(export_request([chat(3, parent=1, at=20)])).spans
-        indexer.apply_additions(reader, real(reader, [indexer.prepare_arrival(reader, [raw], timezone.now())]))
+        indexer.apply_additions(reader, real(reader, [indexer.prepare_arrival(reader, [raw], timezone.now())]), len)
         return plan
 
     monkeypatch.setattr(indexer, "lock_holds_up_ingest", lambda: True)

@@ -45,6 +45,8 @@ TENANT_ROUTES = {
     "DELETE api/v1/tags/<uuid:tag_id>": ("member", None),
     "DELETE api/v1/scores/<uuid:score_id>": ("member", None),
     "GET api/v1/projects/<uuid:project_id>/tags": ("viewer", None),
+    "GET api/v1/projects/<uuid:project_id>/metrics": ("analyst", None),
+    "GET api/v1/projects/<uuid:project_id>/dashboard": ("analyst", None),
     "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
     "POST api/v1/projects/<uuid:project_id>/keys": ("admin", {"name": "new"}),
     "DELETE api/v1/keys/<uuid:key_id>": ("admin", None),

@@ -1,7 +1,7 @@
 """Add arrivals to the index. The outcome depends on neither their order, their grouping, nor repeats."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from playhead_server.conversations.memory_index import index_memory_writes
 from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
 from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.texts import Text
-from playhead_server.conversations.totals import DERIVED_COLUMNS, refresh_conversations, settle_trace
+from playhead_server.conversations.totals import REVISED_COLUMNS, refresh_conversations, settle_trace
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 
@@ -70,12 +70,16 @@ def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
     return plan
 
 
-def apply_additions(reader: Reader, plan: Additions) -> None:
-    """Call it under the project's lock, with a plan that was made under it or that still holds."""
+def apply_additions(reader: Reader, plan: Additions, tally: Callable[[Sequence[Event]], None]) -> None:
+    """Call it under the project's lock, with a plan that was made under it or that still holds.
+
+    `tally` is given every new or changed event before its row is written.
+    """
+    tally([*plan.revised, *(event for _, arrival in plan.added for event in arrival.events)])
     _write_rows(plan.added, plan.revised)
     _record_end_users(reader.keyring, plan.added)
     index_memory_writes(reader, [reading for _, arrival in plan.added for reading in arrival.readings])
-    settle_lone_calls(plan.touched)
+    settle_lone_calls(plan.touched, tally)
     emptied = {key: plan.left_by[key] for key in refresh_conversations(reader.project_id, plan.touched)}
     # A trace's own key resolves without a row of its own.
     former = [FormerConversation(id=key, trace_id=trace.id) for key, trace in emptied.items() if key != trace.key]
@@ -180,7 +184,7 @@ def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> Non
             reading.row.trace_id = trace.id
     bulk.insert([event for _, arrival in added for event in arrival.events])
     bulk.insert([entry for _, arrival in added for entry in arrival.log_entries])
-    bulk.upsert(revised, unique=["trace_id", "span_id"], update=DERIVED_COLUMNS)
+    bulk.upsert(revised, unique=["trace_id", "span_id"], update=REVISED_COLUMNS)
     bulk.insert([arrival.chunk for _, arrival in added])
 
 

@@ -5,21 +5,21 @@ span is kept as a turn, and its usage stops counting.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from uuid import UUID
 
 from django.db.models import Q
 
 from playhead_server.conversations.counting import LOOK_BACK, is_second_report
 from playhead_server.conversations.models import Event, Trace
-from playhead_server.conversations.totals import DERIVED_COLUMNS, add_up, settle_trace
+from playhead_server.conversations.totals import REVISED_COLUMNS, add_up, settle_trace
 from playhead_server.db import bulk
 from playhead_server.dialects.types import Kind
 
 _LONE = Q(trace__event_count=1, parent_span_id=None, kind=Kind.LLM_CALL, input_tokens__isnull=False)
 
 
-def settle_lone_calls(conversation_ids: Collection[UUID]) -> None:
+def settle_lone_calls(conversation_ids: Collection[UUID], tally: Callable[[Sequence[Event]], None]) -> None:
     """Call it under the project's lock, once these conversations' traces are written and before they are added up."""
     events = Event.objects.filter(trace__conversation_id__in=conversation_ids)
     lone = dict(events.filter(_LONE).values_list("trace_id", "trace__conversation_id"))
@@ -37,7 +37,8 @@ def settle_lone_calls(conversation_ids: Collection[UUID]) -> None:
             if call.trace_id in lone and call.is_call == (call.trace_id in repeats):
                 _recount(call, is_repeat=call.is_call)
                 changed.append(call)
-    bulk.upsert(changed, unique=["trace_id", "span_id"], update=DERIVED_COLUMNS)
+    tally(changed)
+    bulk.upsert(changed, unique=["trace_id", "span_id"], update=REVISED_COLUMNS)
     bulk.upsert([call.trace for call in changed], unique=["key"])
 
 

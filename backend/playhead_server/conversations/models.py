@@ -122,6 +122,9 @@ class Event(models.Model):
     lacks_parent = models.BooleanField(default=False)
     lacks_content = models.BooleanField(default=False)
     has_content = models.BooleanField()
+    # Which rollups it is in, and what it added to them.
+    tallied = models.SmallIntegerField(default=0)
+    series_id = models.IntegerField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["project", "start_ns"], name="events_by_time")]

@@ -14,6 +14,7 @@ from playhead_server.db import bulk
 from playhead_server.dialects.types import Kind
 
 DERIVED_COLUMNS = (*Verdict._fields, "lacks_parent", "lacks_content", "has_content")
+REVISED_COLUMNS = (*DERIVED_COLUMNS, "series_id", "tallied")
 _derived = attrgetter(*DERIVED_COLUMNS)
 # A trace of which only log records have arrived is not yet a turn.
 _HAS_EVENTS = Q(event_count__gt=0)

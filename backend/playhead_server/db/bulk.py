@@ -33,26 +33,25 @@ def _defaults(model: type[Model]) -> dict[str, Any]:
 
 
 def load(rows: QuerySet[M]) -> list[M]:
-    """Like `list(rows)`, for a query with no joins or annotations.
-
-    PostgreSQL answers in binary, where otherwise it would spell each blob out in hex.
-    """
+    """Like `list(rows)`, for a query with no joins or annotations."""
     model = rows.model
     names = list(_defaults(model))
-    query = rows.values_list(*names)
-    if is_postgres():
-        try:
-            statement, parameters = query.query.sql_with_params()
-        except EmptyResultSet:
-            return []
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            found = cursor.cursor.execute(statement, parameters, binary=True).fetchall()
-    else:
-        found = query
-    loaded = [make(model, **dict(zip(names, values, strict=True))) for values in found]
+    loaded = [make(model, **dict(zip(names, values, strict=True))) for values in fetch(rows.values_list(*names))]
     for row in loaded:
         row._state.adding = False
     return loaded
+
+
+def fetch(query: QuerySet[Any, tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:
+    """The rows of a `values_list`. PostgreSQL answers in binary, where otherwise it would spell each blob in hex."""
+    if not is_postgres():
+        return list(query)
+    try:
+        statement, parameters = query.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        return list(cursor.cursor.execute(statement, parameters, binary=True).fetchall())
 
 
 def insert(rows: Sequence[Model]) -> None:

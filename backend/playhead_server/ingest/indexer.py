@@ -21,6 +21,7 @@ from playhead_server.db.locks import claiming, lock_holds_up_ingest, project_loc
 from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
+from playhead_server.metrics.rollups import Ledger
 from playhead_server.otlp.spans import Record, identity_of
 from playhead_server.storage.blobs import open_batch
 from playhead_server.storage.segments import SEGMENT_BYTES
@@ -121,7 +122,9 @@ def _add_or_quarantine(
     """Halves the spans after a failure until the one at fault stands alone."""
     try:
         with transaction.atomic():
-            apply_additions(reader, plan or plan_additions(reader, arrivals or _prepare(reader, spans)))
+            ledger = Ledger(reader.project_id)
+            apply_additions(reader, plan or plan_additions(reader, arrivals or _prepare(reader, spans)), ledger.enter)
+            ledger.commit()
     except Exception as error:
         if is_outage(error):
             raise

@@ -352,6 +352,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_dashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/ingest": {
         parameters: {
             query?: never;
@@ -378,6 +394,23 @@ export interface paths {
         get: operations["list_keys"];
         put?: never;
         post: operations["create_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Counts are exact, and percentiles are by nearest rank, within 0.6%. */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -552,6 +585,28 @@ export interface components {
             /** Format: date-time */
             oldest_at: string | null;
         };
+        Bucket: {
+            /** @description Events, with each model call counted once. */
+            count: number;
+            errors: number;
+            /** Format: double */
+            p50_ms: number | null;
+            /** Format: double */
+            p95_ms: number | null;
+            /** Format: double */
+            p99_ms: number | null;
+            /** Format: double */
+            first_token_p50_ms: number | null;
+            /** Format: double */
+            first_token_p95_ms: number | null;
+            input_tokens: number | null;
+            cached_tokens: number | null;
+            output_tokens: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+            /** Format: date-time */
+            start: string;
+        };
         /** @enum {string} */
         ChangeEnum: "added" | "changed" | "kept";
         ChatTurn: {
@@ -718,6 +773,60 @@ export interface components {
             /** Format: date-time */
             from?: string;
         };
+        /** @description Adds `from` beside `to`, since Python cannot name it. */
+        Dashboard: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /** @description Seconds. */
+            step: number;
+            starts: string[];
+            /** @description Of `latency` and `heat_map`: `turns`, or `steps` given a kind, name or model. */
+            subject: string;
+            latency: components["schemas"]["Line"];
+            heat_map: components["schemas"]["HeatMap"];
+            /** @description Every event that matches. */
+            steps: components["schemas"]["Line"];
+            groups: components["schemas"]["Line"][];
+            models: components["schemas"]["Line"][];
+            operations: components["schemas"]["Operation"][];
+            /** @description The strongest first. */
+            departures: components["schemas"]["Departure"][];
+            /** @description The values that each filter can take. */
+            labels: {
+                [key: string]: string[];
+            };
+        };
+        /** @description Adds `from` beside `to`, since Python cannot name it. */
+        Departure: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            kind: components["schemas"]["KindEnum"];
+            name: string;
+            /** @description `latency` or `errors`. */
+            metric: string;
+            /**
+             * Format: double
+             * @description What counted as slow.
+             */
+            min_duration_ms: number | null;
+            /** @description Events that were slow, or failed. */
+            affected: number;
+            /** Format: double */
+            share: number;
+            /** Format: double */
+            baseline_share: number;
+            during: components["schemas"]["Measures"];
+            baseline: components["schemas"]["Measures"];
+            /**
+             * Format: double
+             * @description A log-likelihood ratio.
+             */
+            evidence: number;
+        };
         Document: {
             id: string | null;
             content: string | null;
@@ -857,6 +966,12 @@ export interface components {
             event_id: string | null;
             message: string;
         };
+        HeatMap: {
+            /** @description Row n is from edge n up to edge n + 1. The first is 0. */
+            edges_ms: number[];
+            /** @description By bucket, then by row. */
+            counts: number[][];
+        };
         Hit: {
             event_id: string;
             field: components["schemas"]["FieldEnum"];
@@ -933,6 +1048,15 @@ export interface components {
         };
         /** @enum {string} */
         KindEnum: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+        Line: {
+            label: string | null;
+            total: components["schemas"]["Measures"];
+            /** @description One for each of `starts`. */
+            buckets: components["schemas"]["Measures"][];
+            /** @description Of the period before. */
+            previous_total: components["schemas"]["Measures"];
+            previous_buckets: components["schemas"]["Measures"][] | null;
+        };
         Links: {
             /** @description One for each of a retrieval's documents. */
             documents: components["schemas"]["DocumentUse"][];
@@ -954,6 +1078,26 @@ export interface components {
         LoginRequest: {
             email: string;
             password: string;
+        };
+        Measures: {
+            /** @description Events, with each model call counted once. */
+            count: number;
+            errors: number;
+            /** Format: double */
+            p50_ms: number | null;
+            /** Format: double */
+            p95_ms: number | null;
+            /** Format: double */
+            p99_ms: number | null;
+            /** Format: double */
+            first_token_p50_ms: number | null;
+            /** Format: double */
+            first_token_p95_ms: number | null;
+            input_tokens: number | null;
+            cached_tokens: number | null;
+            output_tokens: number | null;
+            /** Format: double */
+            cost_usd: number | null;
         };
         MemoryLink: {
             key: string | null;
@@ -980,6 +1124,24 @@ export interface components {
         };
         /** @enum {string} */
         MessageRole: "system" | "user" | "assistant" | "tool";
+        /** @description Adds `from` beside `to`, since Python cannot name it. */
+        Metrics: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /** @description Seconds. */
+            step: number;
+            total: components["schemas"]["Measures"];
+            buckets: components["schemas"]["Bucket"][];
+            /** @description The busiest, with `group_by`. */
+            groups: components["schemas"]["MetricsGroup"][];
+        };
+        MetricsGroup: {
+            label: string | null;
+            total: components["schemas"]["Measures"];
+            buckets: components["schemas"]["Bucket"][];
+        };
         NewApiToken: {
             readonly id: string;
             name: string;
@@ -1038,6 +1200,13 @@ export interface components {
         NotePage: {
             results: components["schemas"]["Note"][];
             next: string | null;
+        };
+        Operation: {
+            kind: components["schemas"]["KindEnum"];
+            name: string;
+            total: components["schemas"]["Measures"];
+            previous_total: components["schemas"]["Measures"];
+            sparkline: components["schemas"]["Spark"][];
         };
         PatchedNoteEditRequest: {
             text?: string;
@@ -1205,6 +1374,12 @@ export interface components {
             attributes: {
                 [key: string]: unknown;
             };
+        };
+        Spark: {
+            count: number;
+            errors: number;
+            /** Format: double */
+            p95_ms: number | null;
         };
         StateChange: {
             before: unknown;
@@ -2149,6 +2324,52 @@ export interface operations {
             };
         };
     };
+    get_dashboard: {
+        parameters: {
+            query?: {
+                /** @description Give the buckets of the period before, too. */
+                compare?: boolean;
+                environment?: string;
+                from?: string;
+                group_by?: "kind" | "name" | "model" | "service" | "environment" | "release";
+                kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+                model?: string;
+                name?: string;
+                release?: string;
+                service?: string;
+                /** @description A bucket's length. Buckets then count from the minute of `from`. */
+                step?: string;
+                to?: string;
+                /** @description Only the outermost step of each turn. */
+                turns?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_ingest_status: {
         parameters: {
             query?: never;
@@ -2233,6 +2454,50 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NewIngestKey"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_metrics: {
+        parameters: {
+            query?: {
+                environment?: string;
+                from?: string;
+                group_by?: "kind" | "name" | "model" | "service" | "environment" | "release";
+                kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+                model?: string;
+                name?: string;
+                release?: string;
+                service?: string;
+                /** @description A bucket's length. Buckets then count from the minute of `from`. */
+                step?: string;
+                to?: string;
+                /** @description Only the outermost step of each turn. */
+                turns?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Metrics"];
                 };
             };
             /** @description A problem. */

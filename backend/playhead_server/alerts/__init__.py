@@ -1,0 +1,1 @@
+"""Alerts on metrics, by webhook or email."""

@@ -1,0 +1,1 @@
+"""Filters that a team keeps by name."""

@@ -1,0 +1,1 @@
+"""Search without plain text."""
