@@ -2,10 +2,10 @@ import { Clock } from "lucide-react";
 import type { SubmitEvent } from "react";
 import { formatMinute } from "../../ui/format";
 import { MenuChoice } from "../../ui/MenuChoice";
+import { fromLocalInput, toLocalInput } from "../range/localTime";
 import styles from "./FilterBar.module.css";
 import { FilterChip } from "./FilterChip";
 import { type Filters, RANGES, rangeOf } from "./filters";
-import { fromLocalInput, toLocalInput } from "./localTime";
 
 const ALL_TIME: Filters = { range: undefined, from: undefined, to: undefined };
 

@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { FlaskConical, Inbox, MessagesSquare, Plug, Settings } from "lucide-react";
-import { Link, NavLink, Outlet, useLocation, useMatch } from "react-router";
+import { FlaskConical } from "lucide-react";
+import { Link, Outlet, useLocation, useMatch } from "react-router";
 import { projectsQuery } from "../../api/projects";
-import { paths } from "../../paths";
 import { CrashBoundary } from "../../ui/CrashBoundary";
 import { Logo } from "../../ui/Logo";
 import { Loading } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
+import { TimeRangeProvider } from "../range/TimeRangeProvider";
 import { AccountMenu } from "./AccountMenu";
 import { ProjectSwitcher } from "./ProjectSwitcher";
+import { Sections } from "./Sections";
 import styles from "./Shell.module.css";
 
 export function Shell() {
@@ -18,7 +19,7 @@ export function Shell() {
   const project = projects?.find(({ id }) => id === projectId);
 
   return (
-    <>
+    <TimeRangeProvider>
       <header className={styles.bar}>
         <Link to="/" className={styles.brand} aria-label="Playhead">
           <Logo size={22} />
@@ -30,22 +31,7 @@ export function Shell() {
             <FlaskConical /> Demo data
           </span>
         )}
-        {project && (
-          <nav className={styles.sections} aria-label="Project">
-            <NavLink to={paths.conversations(project.id)}>
-              <MessagesSquare /> Conversations
-            </NavLink>
-            <NavLink to={paths.connect(project.id)}>
-              <Plug /> Connect
-            </NavLink>
-            <NavLink to={paths.ingest(project.id)}>
-              <Inbox /> Ingest
-            </NavLink>
-            <NavLink to={paths.settings(project.id)}>
-              <Settings /> Settings
-            </NavLink>
-          </nav>
-        )}
+        {project && <Sections projectId={project.id} />}
         <AccountMenu role={project?.role} />
       </header>
       <main className={styles.main}>
@@ -54,6 +40,6 @@ export function Shell() {
           {!projects && (error ? <RequestFailed error={error} what="Projects" onRetry={refetch} /> : <Loading />)}
         </CrashBoundary>
       </main>
-    </>
+    </TimeRangeProvider>
   );
 }

@@ -1,0 +1,3 @@
+export { rangeSearch } from "./address";
+export { TimeRangePicker } from "./TimeRangePicker";
+export { useTimeRange } from "./useTimeRange";

@@ -1,0 +1,31 @@
+import { Bell, ChartLine, Inbox, MessagesSquare, Plug, Settings } from "lucide-react";
+import { NavLink } from "react-router";
+import { paths } from "../../paths";
+import { useTimeRange } from "../range/useTimeRange";
+import styles from "./Shell.module.css";
+
+export function Sections({ projectId }: { projectId: string }) {
+  const { carried } = useTimeRange();
+  return (
+    <nav className={styles.sections} aria-label="Project">
+      <NavLink to={paths.conversations(projectId) + carried}>
+        <MessagesSquare /> Conversations
+      </NavLink>
+      <NavLink to={paths.dashboard(projectId) + carried}>
+        <ChartLine /> Dashboard
+      </NavLink>
+      <NavLink to={paths.alerts(projectId)}>
+        <Bell /> Alerts
+      </NavLink>
+      <NavLink to={paths.connect(projectId)}>
+        <Plug /> Connect
+      </NavLink>
+      <NavLink to={paths.ingest(projectId)}>
+        <Inbox /> Ingest
+      </NavLink>
+      <NavLink to={paths.settings(projectId)}>
+        <Settings /> Settings
+      </NavLink>
+    </nav>
+  );
+}
