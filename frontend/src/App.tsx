@@ -13,6 +13,9 @@ import { Loading } from "./ui/Placeholder";
 
 // The first download has the replay and the list, where links lead. An empty list shows the Connect page.
 const ComparePage = lazy(async () => ({ default: (await import("./features/compare/ComparePage")).ComparePage }));
+const DashboardPage = lazy(async () => ({
+  default: (await import("./features/dashboard/DashboardPage")).DashboardPage,
+}));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
 const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
 
@@ -33,6 +36,7 @@ export function App() {
             <Route path="conversations" element={<ConversationsPage />} />
             <Route path="conversations/:conversationId" element={<ReplayPage />} />
             <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
+            <Route path="dashboard" element={whenLoaded(<DashboardPage />)} />
             <Route path="connect" element={<ConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
             <Route path="settings" element={whenLoaded(<SettingsPage />)} />
