@@ -11,11 +11,20 @@ from playhead_server.conversations.annotations.bodies import name_hash
 from playhead_server.conversations.annotations.models import Annotation, AnnotationKind
 from playhead_server.conversations.models import Conversation, Event, Participation, Trace
 from playhead_server.conversations.readings import label
+from playhead_server.conversations.selection import event_conditions
+from playhead_server.dialects.prices import NANO
+from playhead_server.dialects.types import Kind
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
-CONTENT_FILTERS = ("external_id", "user_id", "tag", "score")
+CONTENT_FILTERS = ("external_id", "user_id", "tag", "score", "q", "attribute")
 SCORE_BOUNDS = {"min_score": "value__gte", "max_score": "value__lte"}
+_TOTALS = {
+    "min_cost_usd": ("cost__gte", NANO),
+    "max_cost_usd": ("cost__lte", NANO),
+    "min_conversation_ms": ("duration_us__gte", 1000),
+    "max_conversation_ms": ("duration_us__lte", 1000),
+}
 Position = tuple[int, UUID]
 
 
@@ -39,26 +48,17 @@ def find_conversations(project: Project, filters: Mapping[str, Any], after: Posi
             **{lookup: filters[name] for name, lookup in SCORE_BOUNDS.items() if name in filters},
         )
         found = found.filter(id__in=scores.values("conversation_id"))
-    if conditions := _event_conditions(filters):
-        found = found.filter(
-            id__in=Event.objects.filter(project=project, **conditions).values("trace__conversation_id")
-        )
+    if "has_errors" in filters:
+        found = found.filter(error_count__gt=0) if filters["has_errors"] else found.filter(error_count=0)
+    for name, (lookup, scale) in _TOTALS.items():
+        if name in filters:
+            found = found.filter(**{lookup: round(filters[name] * scale)})
+    tool = Q(kind=Kind.TOOL_CALL.value, tool_name=label(filters["tool"])) if "tool" in filters else Q()
+    for conditions in filter(None, (event_conditions(filters), tool)):
+        found = found.filter(id__in=Event.objects.filter(conditions, project=project).values("trace__conversation_id"))
     if "from" in filters:
         # Implied by the event's condition, but it lets the list's own index stop early.
         found = found.filter(end_ns__gte=filters["from"])
     if after is not None:
         found = found.filter(Q(end_ns__lt=after[0]) | Q(id__lt=after[1]), end_ns__lte=after[0])
     return found.order_by("-end_ns", "-id")
-
-
-def _event_conditions(filters: Mapping[str, Any]) -> dict[str, Any]:
-    """One event must meet all of these."""
-    conditions = {
-        "start_ns__gte": filters.get("from"),
-        "start_ns__lt": filters.get("to"),
-        "kind": filters.get("kind"),
-        "name": label(filters.get("name")),
-        "failed": filters["status"] == "error" if "status" in filters else None,
-        "duration_ns__gte": round(filters["min_duration_ms"] * 10**6) if "min_duration_ms" in filters else None,
-    }
-    return {lookup: value for lookup, value in conditions.items() if value is not None}

@@ -10,12 +10,13 @@ from django.db.models.functions import RowNumber
 
 from playhead_server.conversations.annotations.reading import Feedback, feedback_by_conversation, tags_by_conversation
 from playhead_server.conversations.gaps import Gap, gaps_of
+from playhead_server.conversations.matches import Match
 from playhead_server.conversations.models import Conversation, Participation, Trace
 from playhead_server.conversations.texts import Text
 from playhead_server.crypto.keyring import Keyring
 
 
-@dataclass(frozen=True)
+@dataclass
 class Summary:
     row: Conversation
     gaps: list[Gap]
@@ -24,6 +25,7 @@ class Summary:
     user_ids: list[str]
     tags: list[str]
     feedback: Feedback | None
+    match: Match | None = None
 
     @property
     def user_id(self) -> str | None:

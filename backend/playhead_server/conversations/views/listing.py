@@ -2,55 +2,37 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, serializers
+from rest_framework import exceptions
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.fields import FiniteFloatField, FreeTextField, NanosecondTimeField
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page, page_of
-from playhead_server.conversations.filters import CONTENT_FILTERS, SCORE_BOUNDS, Position, find_conversations
-from playhead_server.conversations.readings import MAX_DURATION_NS
+from playhead_server.conversations.filters import CONTENT_FILTERS, Position, find_conversations
+from playhead_server.conversations.matches import slowest_matches
+from playhead_server.conversations.search.serializers import ConversationFilterSerializer
+from playhead_server.conversations.selection import event_conditions
 from playhead_server.conversations.summaries import summarise
-from playhead_server.conversations.views.serializers import KINDS, STATUSES, ConversationSerializer
+from playhead_server.conversations.views.serializers import ListedConversationSerializer
 from playhead_server.tenancy.access import Standing, access_project
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
 
 
-class ConversationQuerySerializer(PageQuerySerializer):
-    """`from`, `to`, `kind`, `name`, `status` and `min_duration_ms` must all match one event."""
+class ConversationSearchSerializer(ConversationFilterSerializer, PageQuerySerializer):
+    pass
 
-    external_id = FreeTextField(required=False)
-    user_id = FreeTextField(required=False)
-    trace_id = serializers.RegexField(
-        r"^[0-9a-fA-F]{32}$", required=False, error_messages={"invalid": "A trace id is 32 hex digits."}
-    )
-    to = NanosecondTimeField(required=False)
-    kind = serializers.ChoiceField(KINDS, required=False)
-    name = FreeTextField(required=False)
-    status = serializers.ChoiceField(STATUSES, required=False)
-    min_duration_ms = FiniteFloatField(min_value=0, max_value=MAX_DURATION_NS // 10**6, required=False)
-    tag = FreeTextField(required=False)
-    score = FreeTextField(required=False, help_text="The name of a score that the conversation or a step of it has.")
-    min_score = FiniteFloatField(required=False, help_text="The least value of that score, included.")
-    max_score = FiniteFloatField(required=False, help_text="Its greatest value, included.")
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if "score" not in attrs and attrs.keys() & SCORE_BOUNDS.keys():
-            raise serializers.ValidationError("min_score and max_score need `score`, the name of the score.")
-        return attrs
-
-    def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {"from": NanosecondTimeField(required=False)}
+class ConversationQuerySerializer(ConversationSearchSerializer):
+    attribute = None  # type: ignore[assignment]
 
 
 class ConversationListView(APIView):
     @extend_schema(
         operation_id="list_conversations",
         parameters=[ConversationQuerySerializer],
-        responses=page_of(ConversationSerializer),
+        responses=page_of(ListedConversationSerializer),
     )
     def get(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
@@ -66,15 +48,15 @@ class ConversationSearchView(APIView):
     @extend_schema(
         operation_id="search_conversations",
         parameters=[PageQuerySerializer],
-        request=ConversationQuerySerializer,
-        responses=page_of(ConversationSerializer),
+        request=ConversationSearchSerializer,
+        responses=page_of(ListedConversationSerializer),
     )
     def post(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
         paging = read_query(request, PageQuerySerializer)
         in_address = {name: paging[name] for name in request.query_params}
         return _conversations(
-            request, project, standing, read_json_body(request, ConversationQuerySerializer) | in_address
+            request, project, standing, read_json_body(request, ConversationSearchSerializer) | in_address
         )
 
 
@@ -85,7 +67,11 @@ def _conversations(request: Request, project: Project, standing: Standing, query
     found = list(find_conversations(project, query, _position(query.get("cursor")))[: limit + 1])
     cursor = f"{found[limit - 1].end_ns:x}.{found[limit - 1].id.hex}" if len(found) > limit else None
     summaries = summarise(found[:limit], standing.keyring())
-    return page(request, ConversationSerializer(summaries, many=True).data, cursor)
+    if conditions := event_conditions(query):
+        matches = slowest_matches([summary.row.id for summary in summaries], conditions)
+        for summary in summaries:
+            summary.match = matches.get(summary.row.id)
+    return page(request, ListedConversationSerializer(summaries, many=True).data, cursor)
 
 
 def _position(cursor: str | None) -> Position | None:

@@ -52,6 +52,33 @@ class ConversationSerializer(s.Serializer[Any]):
     feedback = FeedbackSerializer(allow_null=True, help_text="Null for an analyst.")
 
 
+class SnippetPartSerializer(s.Serializer[Any]):
+    text = s.CharField()
+    is_match = s.BooleanField()
+
+
+class SnippetSerializer(s.Serializer[Any]):
+    event_id = s.CharField()
+    field = s.CharField(help_text="`name`, `input`, `output`, `error` or `attributes`.")
+    parts = SnippetPartSerializer(many=True)
+
+
+class MatchSerializer(s.Serializer[Any]):
+    """The step to open at: the slowest that matches the selection, else the first with the text."""
+
+    event_id = s.CharField()
+    kind = s.ChoiceField(KINDS)
+    name = s.CharField()
+    start_time = NanosecondTimeField(source="start_ns")
+    duration_ms = ScaledField(10**6, source="duration_ns", allow_null=True)
+    status = s.ChoiceField(STATUSES)
+    snippets = SnippetSerializer(many=True)
+
+
+class ListedConversationSerializer(ConversationSerializer):
+    match = MatchSerializer(allow_null=True, help_text="Null without a selection or `q`.")
+
+
 class TurnSerializer(s.Serializer[Any]):
     trace_id = s.SerializerMethodField()
     title = s.SerializerMethodField(help_text="The start of the message that opened it.")
