@@ -1,14 +1,14 @@
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page, page_of
+from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page
 from playhead_server.conversations.filters import CONTENT_FILTERS, Position, find_conversations
 from playhead_server.conversations.matches import slowest_matches
 from playhead_server.conversations.search.serializers import ConversationFilterSerializer
@@ -19,24 +19,29 @@ from playhead_server.tenancy.access import Standing, access_project
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
 
+_PAGE = inline_serializer(
+    "ConversationPage",
+    {"results": ListedConversationSerializer(many=True), "next": serializers.CharField(allow_null=True)},
+)
 
-class ConversationSearchSerializer(ConversationFilterSerializer, PageQuerySerializer):
+
+class ConversationQuerySerializer(ConversationFilterSerializer, PageQuerySerializer):
     pass
 
 
-class ConversationQuerySerializer(ConversationSearchSerializer):
+class ConversationAddressSerializer(ConversationQuerySerializer):
     attribute = None  # type: ignore[assignment]
 
 
 class ConversationListView(APIView):
     @extend_schema(
         operation_id="list_conversations",
-        parameters=[ConversationQuerySerializer],
-        responses=page_of(ListedConversationSerializer),
+        parameters=[ConversationAddressSerializer],
+        responses=_PAGE,
     )
     def get(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
-        return _conversations(request, project, standing, read_query(request, ConversationQuerySerializer))
+        return _conversations(request, project, standing, read_query(request, ConversationAddressSerializer))
 
 
 class ConversationSearchView(APIView):
@@ -48,15 +53,15 @@ class ConversationSearchView(APIView):
     @extend_schema(
         operation_id="search_conversations",
         parameters=[PageQuerySerializer],
-        request=ConversationSearchSerializer,
-        responses=page_of(ListedConversationSerializer),
+        request=ConversationQuerySerializer,
+        responses=_PAGE,
     )
     def post(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
         paging = read_query(request, PageQuerySerializer)
         in_address = {name: paging[name] for name in request.query_params}
         return _conversations(
-            request, project, standing, read_json_body(request, ConversationSearchSerializer) | in_address
+            request, project, standing, read_json_body(request, ConversationQuerySerializer) | in_address
         )
 
 
