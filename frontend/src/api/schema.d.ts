@@ -739,24 +739,69 @@ export interface components {
             feedback: components["schemas"]["Feedback"] | null;
         };
         ConversationPage: {
-            results: components["schemas"]["Conversation"][];
+            results: components["schemas"]["ListedConversation"][];
             next: string | null;
         };
-        /** @description `from`, `to`, `kind`, `name`, `status` and `min_duration_ms` must all match one event. */
+        /** @description The fields of a selection, `from` to `attribute`, must all hold for one event. */
         ConversationQueryRequest: {
-            /** @default 100 */
-            limit?: number;
-            cursor?: string;
-            external_id?: string;
-            user_id?: string;
-            trace_id?: string;
+            /** Format: date-time */
+            from?: string;
             /** Format: date-time */
             to?: string;
             kind?: components["schemas"]["KindEnum"];
             name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
             status?: components["schemas"]["StatusEnum"];
-            /** Format: double */
+            /**
+             * Format: double
+             * @description Included.
+             */
             min_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Not included.
+             */
+            max_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_first_token_ms?: number;
+            /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
+            attribute?: string[];
+            /** @description Words, "phrases" and key=value, all in the conversation. */
+            q?: string;
+            external_id?: string;
+            user_id?: string;
+            trace_id?: string;
+            /** @description The name of a tool that it called. */
+            tool?: string;
+            has_errors?: boolean;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_cost_usd?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            max_cost_usd?: number;
+            /**
+             * Format: double
+             * @description The least `duration_ms` of the conversation, included.
+             */
+            min_conversation_ms?: number;
+            /**
+             * Format: double
+             * @description Its greatest, included.
+             */
+            max_conversation_ms?: number;
             tag?: string;
             /** @description The name of a score that the conversation or a step of it has. */
             score?: string;
@@ -770,8 +815,9 @@ export interface components {
              * @description Its greatest value, included.
              */
             max_score?: number;
-            /** Format: date-time */
-            from?: string;
+            /** @default 100 */
+            limit?: number;
+            cursor?: string;
         };
         /** @description Adds `from` beside `to`, since Python cannot name it. */
         Dashboard: {
@@ -1066,6 +1112,44 @@ export interface components {
             /** @description For a snapshot, or a node of a graph. */
             state: components["schemas"]["StateChange"] | null;
         };
+        ListedConversation: {
+            id: string;
+            project_id: string;
+            /** @description The sender's id for it. */
+            external_id: string | null;
+            /** @description The start of its first message. */
+            title: string | null;
+            user_id: string | null;
+            user_ids: string[];
+            /** Format: date-time */
+            start_time: string;
+            /** Format: date-time */
+            end_time: string;
+            /**
+             * Format: double
+             * @description Of its turns, without the pauses between.
+             */
+            duration_ms: number;
+            trace_count: number;
+            event_count: number;
+            llm_calls: number;
+            error_count: number;
+            /** @description Cached tokens included. */
+            input_tokens: number | null;
+            cached_tokens: number | null;
+            output_tokens: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+            /** @description Model calls that cost_usd leaves out. */
+            unpriced_calls: number;
+            tier: components["schemas"]["TierEnum"];
+            gaps: components["schemas"]["Gap"][];
+            tags: string[];
+            /** @description Null for an analyst. */
+            feedback: components["schemas"]["Feedback"] | null;
+            /** @description Null without a selection or `q`. */
+            match: components["schemas"]["Match"] | null;
+        };
         LogRecord: {
             name: string;
             /** Format: date-time */
@@ -1078,6 +1162,18 @@ export interface components {
         LoginRequest: {
             email: string;
             password: string;
+        };
+        /** @description The step to open at: the slowest that matches the selection, else the first with the text. */
+        Match: {
+            event_id: string;
+            kind: components["schemas"]["KindEnum"];
+            name: string;
+            /** Format: date-time */
+            start_time: string;
+            /** Format: double */
+            duration_ms: number | null;
+            status: components["schemas"]["StatusEnum"];
+            snippets: components["schemas"]["Snippet"][];
         };
         Measures: {
             /** @description Events, with each model call counted once. */
@@ -1366,6 +1462,16 @@ export interface components {
             tokens: number;
             /** Format: double */
             share: number;
+        };
+        Snippet: {
+            event_id: string;
+            /** @description `name`, `input`, `output`, `error` or `attributes`. */
+            field: string;
+            parts: components["schemas"]["SnippetPart"][];
+        };
+        SnippetPart: {
+            text: string;
+            is_match: boolean;
         };
         SpanEvent: {
             name: string;
@@ -2242,22 +2348,46 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string;
+                environment?: string;
                 external_id?: string;
                 from?: string;
+                has_errors?: boolean;
                 kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
                 limit?: number;
+                /** @description Its greatest, included. */
+                max_conversation_ms?: number;
+                /** @description Included. */
+                max_cost_usd?: number;
+                /** @description Not included. */
+                max_duration_ms?: number;
                 /** @description Its greatest value, included. */
                 max_score?: number;
+                /** @description The least `duration_ms` of the conversation, included. */
+                min_conversation_ms?: number;
+                /** @description Included. */
+                min_cost_usd?: number;
+                /** @description Included. */
                 min_duration_ms?: number;
+                /** @description Included. */
+                min_first_token_ms?: number;
                 /** @description The least value of that score, included. */
                 min_score?: number;
+                model?: string;
                 name?: string;
+                /** @description Words, "phrases" and key=value, all in the conversation. */
+                q?: string;
+                release?: string;
                 /** @description The name of a score that the conversation or a step of it has. */
                 score?: string;
+                service?: string;
                 status?: "ok" | "error";
                 tag?: string;
                 to?: string;
+                /** @description The name of a tool that it called. */
+                tool?: string;
                 trace_id?: string;
+                /** @description Only the outermost step of each turn. */
+                turns?: boolean;
                 user_id?: string;
             };
             header?: never;
