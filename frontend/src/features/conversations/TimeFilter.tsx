@@ -3,9 +3,10 @@ import type { SubmitEvent } from "react";
 import { formatMinute } from "../../ui/format";
 import { MenuChoice } from "../../ui/MenuChoice";
 import { fromLocalInput, toLocalInput } from "../range/localTime";
+import { PRESETS as RANGES, presetOf as rangeOf } from "../range/range";
 import styles from "./FilterBar.module.css";
 import { FilterChip } from "./FilterChip";
-import { type Filters, RANGES, rangeOf } from "./filters";
+import type { Filters } from "./filters";
 
 const ALL_TIME: Filters = { range: undefined, from: undefined, to: undefined };
 

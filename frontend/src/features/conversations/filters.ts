@@ -1,66 +1,93 @@
-import type { ConversationQuery, Kind } from "../../api/types";
+import type { ConversationQuery } from "../../api/types";
+import { boundsOf, readChoice } from "../range/range";
 
-const HOUR_MS = 3_600_000;
+const OF_TIME = ["range", "from", "to"] as const;
+/** An empty one matches steps that have none. */
+const LABELS = ["name", "model", "service", "environment", "release"] as const;
+const FLAGS = ["turns", "has_errors"] as const;
+const AMOUNTS = [
+  "min_duration_ms",
+  "max_duration_ms",
+  "min_first_token_ms",
+  "min_cost_usd",
+  "max_cost_usd",
+  "min_conversation_ms",
+  "max_conversation_ms",
+] as const;
+const SCORE_BOUNDS = ["min_score", "max_score"] as const;
 
-export const RANGES = [
-  { name: "15m", label: "Last 15 minutes", ms: HOUR_MS / 4 },
-  { name: "1h", label: "Last hour", ms: HOUR_MS },
-  { name: "24h", label: "Last 24 hours", ms: 24 * HOUR_MS },
-  { name: "7d", label: "Last 7 days", ms: 7 * 24 * HOUR_MS },
-  { name: "30d", label: "Last 30 days", ms: 30 * 24 * HOUR_MS },
-];
-
-const IN_QUERY = ["range", "from", "to", "kind", "name", "status", "min_duration_ms", "trace_id"] as const;
+const IN_QUERY = ["kind", ...LABELS, "status", ...FLAGS, ...AMOUNTS, "tool", "trace_id"] as const;
 /** A browser never sends the fragment, so these reach no proxy's log. */
-const IN_FRAGMENT = ["user_id", "external_id", "tag", "score", "min_score", "max_score"] as const;
+const IN_FRAGMENT = ["q", "user_id", "external_id", "tag", "score", ...SCORE_BOUNDS] as const;
 
-export type FilterName = (typeof IN_QUERY)[number] | (typeof IN_FRAGMENT)[number];
+export type FilterName = (typeof OF_TIME | typeof IN_QUERY | typeof IN_FRAGMENT)[number];
 /** As written in the address. The server checks the values, and says what is wrong with one. */
-export type Filters = Partial<Record<FilterName, string>>;
+export type Filters = Partial<Record<FilterName, string>> & { attribute?: string[] };
+/** Filters, or a selection or a saved view as the API has them. */
+export type TypedFilters = Partial<Record<FilterName, string | number | boolean | null>> & {
+  attribute?: readonly string[];
+};
 
 interface Address {
   search: string;
   hash: string;
 }
 
+const isAmong = (names: readonly string[], name: string) => names.includes(name);
+
 export function readFilters({ search, hash }: Address): Filters {
-  return { ...read(IN_QUERY, search), ...read(IN_FRAGMENT, hash.slice(1)) };
-}
-
-export function filtersAddress(filters: Filters): Address {
-  return { search: write(IN_QUERY, filters, "?"), hash: write(IN_FRAGMENT, filters, "#") };
-}
-
-function read(names: readonly FilterName[], text: string): Filters {
-  const given = new URLSearchParams(text);
-  return Object.fromEntries(names.map((name) => [name, given.get(name)]).filter(([, value]) => value));
-}
-
-function write(names: readonly FilterName[], filters: Filters, prefix: string): string {
-  const given = new URLSearchParams(names.flatMap((name) => (filters[name] ? [[name, filters[name]]] : [])));
-  return given.size > 0 ? prefix + given : "";
-}
-
-export function rangeOf(filters: Filters) {
-  return RANGES.find(({ name }) => name === filters.range);
-}
-
-export function searchBody(filters: Filters, now: number): ConversationQuery {
-  const { range: _, kind, status, min_duration_ms, min_score, max_score, ...asWritten } = filters;
-  const range = rangeOf(filters);
+  const [query, fragment] = [new URLSearchParams(search), new URLSearchParams(hash.slice(1))];
+  const attribute = [...new Set(fragment.getAll("attribute").filter(Boolean))];
   return {
-    ...asWritten,
-    ...(range && { from: new Date(now - range.ms).toISOString(), to: undefined }),
-    kind: kind as Kind | undefined,
-    status: status === "error" ? status : undefined,
-    min_duration_ms: numberIn(min_duration_ms),
-    min_score: numberIn(min_score),
-    max_score: numberIn(max_score),
+    ...readChoice(search),
+    ...Object.fromEntries(given(IN_QUERY, (name) => query.get(name))),
+    ...Object.fromEntries(given(IN_FRAGMENT, (name) => fragment.get(name))),
+    ...(attribute.length > 0 && { attribute }),
   };
 }
 
-function numberIn(text: string | undefined): number | undefined {
-  return text === undefined ? undefined : Number(text);
+export function filtersAddress(filters: TypedFilters): Address {
+  const attributes = (filters.attribute ?? []).map((pair) => ["attribute", pair]);
+  const query = new URLSearchParams(given([...OF_TIME, ...IN_QUERY], (name) => filters[name]));
+  const fragment = new URLSearchParams([...given(IN_FRAGMENT, (name) => filters[name]), ...attributes]);
+  return { search: query.size > 0 ? `?${query}` : "", hash: fragment.size > 0 ? `#${fragment}` : "" };
+}
+
+function given(names: readonly FilterName[], lookUp: (name: FilterName) => TypedFilters[FilterName]) {
+  return names.flatMap((name): [string, string][] => {
+    const value = lookUp(name);
+    if (value === undefined || value === null || (value === "" && !isAmong(LABELS, name))) return [];
+    return name === "turns" && String(value) === "false" ? [] : [[name, String(value)]];
+  });
+}
+
+/** Numbers and flags as the API takes them. What is neither goes as it is, for the server to explain. */
+export function typed(filters: Filters): ConversationQuery & { range?: string } {
+  const entries = Object.entries(filters).map(([name, value]) => {
+    if (isAmong([...AMOUNTS, ...SCORE_BOUNDS], name) && Number.isFinite(Number(value))) return [name, Number(value)];
+    return [name, isAmong(FLAGS, name) && (value === "true" || value === "false") ? value === "true" : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function searchBody(filters: Filters, now: number): ConversationQuery {
+  const { range, ...body } = typed(filters);
+  // A relative range has no end here, so that the list follows what arrives.
+  return range ? { ...body, from: boundsOf({ range }, now).from, to: undefined } : body;
+}
+
+export function timeOf({ range, from, to }: Filters): Filters {
+  return { range, from, to };
+}
+
+/** By anything but time. */
+export function isNarrowed(filters: Filters): boolean {
+  return Object.keys(filters).some((name) => !isAmong(OF_TIME, name));
+}
+
+/** Such a search decrypts payloads as it goes, so it takes time and its pages may be empty. */
+export function readsPayloads({ q, attribute }: Filters): boolean {
+  return Boolean(q || attribute);
 }
 
 export function describeScoreFilter({ score, min_score, max_score }: Filters): string | undefined {
