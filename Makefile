@@ -8,7 +8,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-frameworks lint bench bench-replay api-client pins
+.PHONY: run test test-frameworks lint bench bench-replay screenshot api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -38,6 +38,10 @@ bench-replay: .venv/installed-dev $(WEB_APP)
 # Real agent frameworks against a scripted model. Each gets an environment of its own, which takes minutes.
 test-frameworks: .venv/installed-dev
 	$(BIN)/pytest tests/frameworks $(ARGS)
+
+# The README's pictures, after a change to how the replay looks.
+screenshot: .venv/installed-dev $(WEB_APP)
+	$(BIN)/python -m docs.screenshot
 
 # After a change to the API.
 api-client: $(PYTHON_READY) $(NODE_READY)
