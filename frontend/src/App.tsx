@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { Navigate, Route, Routes } from "react-router";
-import { ConnectPage } from "./features/connect/ConnectPage";
+import { DeferredConnectPage } from "./features/connect/DeferredConnectPage";
 import { ConversationsPage } from "./features/conversations/ConversationsPage";
 import { LoginGate } from "./features/login/LoginGate";
 import { ReplayPage } from "./features/replay/ReplayPage";
@@ -11,7 +11,7 @@ import { ProjectLayout } from "./features/shell/ProjectLayout";
 import { Shell } from "./features/shell/Shell";
 import { Loading } from "./ui/Placeholder";
 
-// The first download has the replay and the list, where links lead. An empty list shows the Connect page.
+// The first download has the replay and the list, where links lead.
 const ComparePage = lazy(async () => ({ default: (await import("./features/compare/ComparePage")).ComparePage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
 const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
@@ -33,7 +33,7 @@ export function App() {
             <Route path="conversations" element={<ConversationsPage />} />
             <Route path="conversations/:conversationId" element={<ReplayPage />} />
             <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
-            <Route path="connect" element={<ConnectPage />} />
+            <Route path="connect" element={<DeferredConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
             <Route path="settings" element={whenLoaded(<SettingsPage />)} />
           </Route>

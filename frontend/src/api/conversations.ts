@@ -48,14 +48,6 @@ export function eventsQuery(conversation_id: string) {
   });
 }
 
-export type ExportFormat = "otlp" | "otlp-logs";
-
-/** Undefined where there is nothing of that sort. */
-export function exportConversation(conversation_id: string, format: ExportFormat): Promise<Blob | undefined> {
-  const params = { path: { conversation_id }, query: { format } };
-  return bodyOf(api.GET("/api/v1/conversations/{conversation_id}/export", { params, parseAs: "blob" }));
-}
-
 export function eventQuery(conversation_id: string, event_id: string) {
   const params = { path: { conversation_id, event_id } };
   return queryOptions({

@@ -1,4 +1,4 @@
-type Preference = "theme" | "project" | "split";
+type Preference = "theme" | "project" | "split" | "text";
 
 export function recall(name: Preference): string | null {
   try {

@@ -3,6 +3,8 @@ import { type ReactNode, useRef, useState } from "react";
 import { deleteNote, deleteScore, type Note, type Score } from "../../api/annotations";
 import { Ago } from "../../ui/Ago";
 import { formatExactTime } from "../../ui/format";
+import { revealControls } from "../../ui/payload/controls";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./annotations.module.css";
 import { Trouble } from "./Trouble";
 import { useChange, useRights } from "./useAnnotations";
@@ -39,8 +41,8 @@ export function Entry({ conversationId, item, place, actions, children }: Props)
       {children}
       <div className={styles.byline}>
         {item.author && (
-          <bdi className="one-line" title={item.author}>
-            {item.author}
+          <bdi className="one-line" title={revealControls(item.author)}>
+            <Visible>{item.author}</Visible>
           </bdi>
         )}
         {item.source !== "ui" && <span className="badge">{SOURCES[item.source] ?? item.source}</span>}

@@ -2,6 +2,7 @@ import { Pencil } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { addNote, editNote, type Note } from "../../api/annotations";
 import { Clamp } from "../../ui/payload/Clamp";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./annotations.module.css";
 import { Entry } from "./Entry";
 import { Group } from "./Group";
@@ -58,7 +59,7 @@ function NoteEntry({ conversationId, note, place }: { conversationId: string; no
       {draft === undefined ? (
         <Clamp>
           <p className={styles.words} dir="auto">
-            {note.text}
+            <Visible>{note.text}</Visible>
           </p>
         </Clamp>
       ) : (

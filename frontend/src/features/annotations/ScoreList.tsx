@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Score } from "../../api/annotations";
 import { Clamp } from "../../ui/payload/Clamp";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./annotations.module.css";
 import { Entry } from "./Entry";
 import { VERDICTS } from "./Feedback";
@@ -30,7 +31,7 @@ export function ScoreList({ conversationId, eventId, linkTo, actions }: Props) {
           {score.comment && (
             <Clamp>
               <p className={styles.comment} dir="auto">
-                {score.comment}
+                <Visible>{score.comment}</Visible>
               </p>
             </Clamp>
           )}
@@ -46,7 +47,9 @@ function Result({ score }: { score: Score }) {
   const look = verdict && VERDICTS[verdict];
   return (
     <div className={styles.result}>
-      <bdi>{name}</bdi>
+      <bdi>
+        <Visible>{name}</Visible>
+      </bdi>
       {look && (
         <span className="badge" data-tone={look.tone}>
           <look.Icon /> {look.word}
@@ -59,7 +62,9 @@ function Result({ score }: { score: Score }) {
       )}
       {label && (
         <span className={styles.label} data-tone="info">
-          <bdi>{label}</bdi>
+          <bdi>
+            <Visible>{label}</Visible>
+          </bdi>
         </span>
       )}
     </div>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, useState } from "react";
 import { LIMITS, projectTagsQuery } from "../../api/annotations";
 import { formatCount } from "../../ui/format";
+import { Visible } from "../../ui/payload/Visible";
 import { actOnKey } from "../../ui/useShortcuts";
 import { useProject } from "../shell/useProject";
 import styles from "./annotations.module.css";
@@ -61,7 +62,9 @@ export function TagPicker({ verb, except = [], onPick }: Props) {
       )}
       {matches.map((tag) => (
         <button key={tag.name} type="button" className="menu-item" onClick={() => onPick(tag.name)}>
-          <bdi className="one-line">{tag.name}</bdi>
+          <bdi className="one-line">
+            <Visible>{tag.name}</Visible>
+          </bdi>
           <span className="faint numerals">{formatCount(tag.conversations)}</span>
         </button>
       ))}

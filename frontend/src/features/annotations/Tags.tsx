@@ -6,6 +6,8 @@ import { addTag, deleteTag, tagsQuery } from "../../api/annotations";
 import type { Conversation } from "../../api/types";
 import { paths } from "../../paths";
 import { Popover } from "../../ui/Popover";
+import { revealControls } from "../../ui/payload/controls";
+import { Visible } from "../../ui/payload/Visible";
 import { filtersAddress } from "../conversations/filters";
 import styles from "./annotations.module.css";
 import { TagPicker } from "./TagPicker";
@@ -45,13 +47,13 @@ export function Tags({ conversation: { id, project_id } }: { conversation: Conve
               <Link
                 to={{ pathname: paths.conversations(project_id), ...filtersAddress({ tag: name }) }}
                 className="one-line"
-                title={`All conversations tagged ${name}`}
+                title={`All conversations tagged ${revealControls(name)}`}
                 dir="auto"
               >
-                {name}
+                <Visible>{name}</Visible>
               </Link>
               {mayWrite && (
-                <button type="button" aria-label={`Remove the tag ${name}`} onClick={() => remove(id)}>
+                <button type="button" aria-label={`Remove the tag ${revealControls(name)}`} onClick={() => remove(id)}>
                   <X />
                 </button>
               )}

@@ -4,6 +4,7 @@ import type { Conversation } from "../../api/types";
 import { paths } from "../../paths";
 import { Ago } from "../../ui/Ago";
 import { plural } from "../../ui/format";
+import { Visible } from "../../ui/payload/Visible";
 import { titleOf } from "../conversations/titleOf";
 import { comparisonPath } from "./address";
 import styles from "./ComparePage.module.css";
@@ -38,7 +39,11 @@ function Named({ side, conversation }: { side: "A" | "B"; conversation: Conversa
         {titleOf(conversation)}
       </Link>
       <p>
-        {external_id && <bdi className="one-line">{external_id}</bdi>}
+        {external_id && (
+          <bdi className="one-line">
+            <Visible>{external_id}</Visible>
+          </bdi>
+        )}
         <Ago time={start_time} />
         {gaps.length > 0 && (
           <span className="badge" data-tone="warning" title="What was not recorded cannot be compared.">

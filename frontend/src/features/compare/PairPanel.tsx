@@ -8,7 +8,7 @@ import { paths } from "../../paths";
 import { formatCost, formatCount, formatDuration } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { Loading } from "../../ui/Placeholder";
-import { Visible } from "../../ui/payload/Visible";
+import { revealControls } from "../../ui/payload/controls";
 import { RequestFailed } from "../../ui/RequestFailed";
 import styles from "./PairPanel.module.css";
 import { PayloadDiffs } from "./PayloadDiffs";
@@ -35,7 +35,7 @@ export function PairPanel({ pair, isFirst, a, b }: Props) {
       <header className={styles.heading}>
         <KindIcon kind={step.kind} large />
         <h2 className="one-line" dir="auto">
-          <Visible>{nameOf(step)}</Visible>
+          {nameOf(step)}
         </h2>
         {isFirst && (
           <span className="badge" data-tone="info">
@@ -76,7 +76,7 @@ interface SideProps {
 function Side({ side, conversation, step, detail }: SideProps) {
   const facts = step && [
     step.status === "error" && "Failed",
-    step.model,
+    step.model && revealControls(step.model),
     formatDuration(step.duration_ms),
     detail?.input_tokens != null && `${formatCount(detail.input_tokens)} in, ${formatCount(detail.output_tokens)} out`,
     detail?.cost_usd != null && formatCost(detail.cost_usd),

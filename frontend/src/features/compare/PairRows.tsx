@@ -2,7 +2,6 @@ import { CircleAlert, GitFork, UnfoldVertical } from "lucide-react";
 import type { ComparedStep, Pair } from "../../api/comparison";
 import { formatCount, plural } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
-import { Visible } from "../../ui/payload/Visible";
 import styles from "./PairList.module.css";
 import { changeInWords, nameOf } from "./rows";
 
@@ -60,7 +59,7 @@ function Cell({ step }: { step: ComparedStep | null }) {
       </span>
       <KindIcon kind={step.kind} />
       <bdi className="one-line" title={nameOf(step)}>
-        <Visible>{nameOf(step)}</Visible>
+        {nameOf(step)}
       </bdi>
       {step.status === "error" && <CircleAlert className={styles.failed} />}
     </span>

@@ -10,6 +10,7 @@ import { Notice } from "../../ui/Notice";
 import { Page, Topic } from "../../ui/Page";
 import { Loading } from "../../ui/Placeholder";
 import { Gradually } from "../../ui/payload/Gradually";
+import { Visible } from "../../ui/payload/Visible";
 import { titleOf } from "../conversations/titleOf";
 import { comparisonPath } from "./address";
 import { lookUp } from "./lookUp";
@@ -102,7 +103,9 @@ function Choices({ a, title, filters, atOnce }: ChoicesProps) {
             {(other) => (
               <Link key={other.id} to={comparisonPath(a, other)}>
                 <bdi className="one-line">{titleOf(other)}</bdi>
-                <bdi className="one-line">{other.external_id}</bdi>
+                <bdi className="one-line">
+                  <Visible>{other.external_id ?? ""}</Visible>
+                </bdi>
                 <span>
                   {other.error_count > 0 && (
                     <span className="badge" data-tone="danger">

@@ -6,6 +6,7 @@ import { paths } from "../../paths";
 import { Cost } from "../../ui/Cost";
 import { formatAgo, formatCompact, formatCount, formatDuration, formatExactTime, UNKNOWN } from "../../ui/format";
 import { ErrorsBadge, GapsBadge } from "../../ui/ProblemBadges";
+import { Visible } from "../../ui/payload/Visible";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { useNow } from "../../ui/useNow";
 import { FeedbackBadges } from "../annotations/Feedback";
@@ -94,10 +95,18 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now 
       {showsIdentities && (
         <>
           <td className={styles.endUser}>
-            {user_id ?? UNKNOWN}
+            <Visible>{user_id ?? UNKNOWN}</Visible>
             {user_ids.length > 1 && <span className="faint"> +{user_ids.length - 1}</span>}
           </td>
-          <td className={styles.externalId}>{external_id === null ? UNKNOWN : <code>{external_id}</code>}</td>
+          <td className={styles.externalId}>
+            {external_id === null ? (
+              UNKNOWN
+            ) : (
+              <code>
+                <Visible>{external_id}</Visible>
+              </code>
+            )}
+          </td>
         </>
       )}
       <td className={styles.lastActive}>
@@ -126,7 +135,9 @@ function TagBadges({ tags }: { tags: string[] }) {
     <>
       {tags.slice(0, TAGS_SHOWN).map((tag) => (
         <span key={tag} className={`badge ${styles.tag}`}>
-          <bdi className="one-line">{tag}</bdi>
+          <bdi className="one-line">
+            <Visible>{tag}</Visible>
+          </bdi>
         </span>
       ))}
       {tags.length > TAGS_SHOWN && <span className="badge">+{tags.length - TAGS_SHOWN}</span>}

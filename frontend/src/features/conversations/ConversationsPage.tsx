@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { plural } from "../../ui/format";
 import { useTitle } from "../../ui/useTitle";
-import { ConnectPage } from "../connect/ConnectPage";
+import { DeferredConnectPage } from "../connect/DeferredConnectPage";
 import { useProject } from "../shell/useProject";
 import { ConversationList } from "./ConversationList";
 import styles from "./ConversationsPage.module.css";
@@ -15,7 +15,7 @@ export function ConversationsPage() {
   // The guide stays for the rest of the visit when the first span arrives, as it may hold a key that is shown once.
   const [emptyVisit, setEmptyVisit] = useState<string | null>(null);
   if (stats?.conversations === 0 && emptyVisit !== visit) setEmptyVisit(visit);
-  return emptyVisit === visit ? <ConnectPage /> : <FilteredConversations />;
+  return emptyVisit === visit ? <DeferredConnectPage /> : <FilteredConversations />;
 }
 
 function FilteredConversations() {

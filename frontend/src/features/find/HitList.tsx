@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { memo, useEffect, useRef } from "react";
 import { formatCount } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
+import { Visible } from "../../ui/payload/Visible";
 import { stepName } from "../../ui/stepName";
 import styles from "./Find.module.css";
 import type { Hit } from "./hits";
@@ -50,9 +51,11 @@ export const HitList = memo(function HitList({ hits, selectedAt, onSelect }: Pro
                   <span className="numerals">Step {formatCount(step.index + 1)}</span>
                 </span>
                 <span className={`one-line ${styles.snippet}`}>
-                  {leadIn(before)}
-                  <mark>{match}</mark>
-                  {after}
+                  <Visible>{leadIn(before)}</Visible>
+                  <mark>
+                    <Visible>{match}</Visible>
+                  </mark>
+                  <Visible>{after}</Visible>
                 </span>
               </button>
             </li>

@@ -1,5 +1,5 @@
 import type { components } from "../../api/schema";
-import { stepName } from "../../ui/stepName";
+import { exactStepName } from "../../ui/stepName";
 import type { Outline, Step } from "../replay/outline";
 
 export type Found = components["schemas"]["Hit"];
@@ -17,7 +17,7 @@ export function patternOf(text: string, flags = ""): RegExp {
 export function findInNames(steps: Step[], text: string): Found[] {
   const pattern = patternOf(text);
   return steps.flatMap(({ id, event }) => {
-    const name = stepName(event);
+    const name = exactStepName(event);
     const found = pattern.exec(name);
     if (!found) return [];
     const [before, after] = [name.slice(0, found.index), name.slice(found.index + found[0].length)];

@@ -1,6 +1,7 @@
 import type { Kind } from "../../api/types";
 import { formatCost, formatCount, formatDuration } from "../../ui/format";
 import { KINDS, lookOf } from "../../ui/kinds";
+import { revealControls } from "../../ui/payload/controls";
 import { totalTokens } from "../../ui/usage";
 import { hasFailed, type Step } from "../replay/outline";
 import { measuresOf } from "../step/measures";
@@ -119,7 +120,7 @@ export function readBreakpoints(written: string[]): Breakpoint[] {
   return valid.slice(0, MOST_BREAKPOINTS);
 }
 
-export const describeBreakpoint = ({ on, value }: Breakpoint) => RULES[on].describe(value);
+export const describeBreakpoint = ({ on, value }: Breakpoint) => RULES[on].describe(revealControls(value));
 
 /** The steps at which playback stops, each with the breakpoints that hold there. */
 export function stopsOf(steps: Step[], breakpoints: Breakpoint[], evidence: Evidence): Map<Step, Breakpoint[]> {

@@ -11,6 +11,7 @@ import { runningTotals } from "./totals";
 import { useAddress } from "./useAddress";
 import { useFetchAhead } from "./useFetchAhead";
 import { useIsLive } from "./useIsLive";
+import { usePauseToType } from "./usePauseToType";
 import { usePlayback } from "./usePlayback";
 import { usePlayhead } from "./usePlayhead";
 
@@ -56,6 +57,7 @@ export function usePlayer(conversation: Conversation, outline: Outline) {
   const visit = useLocation().key;
   // biome-ignore lint/correctness/useExhaustiveDependencies: following a link to a step is a reason to stop there
   useEffect(pause, [visit]);
+  usePauseToType(pause);
   const next = stepAfter(included, current);
   const likely = { shownId, nextId: isPassing ? undefined : next?.id };
   const fetchAhead = useFetchAhead(conversation.id, outline, address.tab, likely);

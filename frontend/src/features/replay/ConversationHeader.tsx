@@ -8,6 +8,7 @@ import { CopyButton } from "../../ui/CopyButton";
 import { Cost } from "../../ui/Cost";
 import { formatCompact, formatCount, formatDuration, formatExactTime, formatMinute } from "../../ui/format";
 import { Popover } from "../../ui/Popover";
+import { Visible } from "../../ui/payload/Visible";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { ConversationAnnotations } from "../annotations/ConversationAnnotations";
 import { filtersAddress } from "../conversations/filters";
@@ -41,14 +42,16 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
                   className="one-line"
                   title="All conversations of this end user"
                 >
-                  {user_id}
+                  <Visible>{user_id}</Visible>
                 </Link>
               </li>
             ))}
             {external_id !== null && (
               <li>
                 <Hash aria-label="Conversation id" role="img" />
-                <span className="one-line">{external_id}</span>
+                <span className="one-line">
+                  <Visible>{external_id}</Visible>
+                </span>
                 <CopyButton what="conversation id" text={external_id} />
               </li>
             )}

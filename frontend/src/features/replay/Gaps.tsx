@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Gap } from "../../api/types";
 import { Notice } from "../../ui/Notice";
+import { Visible } from "../../ui/payload/Visible";
 import styles from "./Gaps.module.css";
 import { type GapGroup, gapName, groupGaps } from "./gapGroups";
 import type { Outline } from "./outline";
@@ -32,10 +33,10 @@ function GapLinks({ group: { name, message, eventIds }, outline, onSelect }: Lin
   const [limit, setLimit] = useState(LINKS_AT_FIRST);
   return (
     <p className={styles.group}>
-      {name}: {eventIds.length === 0 && message}
+      {name}: {eventIds.length === 0 && <Visible>{message}</Visible>}
       {eventIds.slice(0, limit).map((id) => (
         <StepLink key={id} className="one-line" eventId={id} onSelect={onSelect}>
-          {outline.stepOf.get(id)?.event.name ?? "A step"}
+          <Visible>{outline.stepOf.get(id)?.event.name ?? "A step"}</Visible>
         </StepLink>
       ))}
       {eventIds.length > limit && (
@@ -50,7 +51,7 @@ function GapLinks({ group: { name, message, eventIds }, outline, onSelect }: Lin
 export function GapNotes({ gaps }: { gaps: Gap[] }) {
   return gaps.map(({ code, message }) => (
     <Notice key={code} tone="warning">
-      <strong>{gapName(code)}.</strong> {message}
+      <strong>{gapName(code)}.</strong> <Visible>{message}</Visible>
     </Notice>
   ));
 }

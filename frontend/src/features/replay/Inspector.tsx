@@ -4,6 +4,7 @@ import type { Conversation } from "../../api/types";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { StepPanel } from "../step/StepPanel";
 import { VIEWS as TABS, type View as Tab } from "../step/views";
+import { StepFindings } from "../views/findings/StepFindings";
 import { DuplicatesNote } from "./DuplicatesNote";
 import { GapNotes } from "./Gaps";
 import type { Outline } from "./outline";
@@ -38,12 +39,14 @@ export const Inspector = memo(function Inspector(props: Props) {
   return (
     <StepPanel
       conversationId={conversation.id}
+      outline={outline}
       event={event}
       duplicates={event === step.event ? step.duplicates : []}
       whyNoMessages={uncaptured && uncaptured.event_id !== event.id ? uncaptured.message : null}
       view={Object.hasOwn(TABS, tab) ? (tab as Tab) : "overview"}
       onView={(tab) => onChange({ tab })}
     >
+      <StepFindings conversation={conversation} eventId={event.id} onSelect={onSelect} />
       <GapNotes gaps={conversation.gaps.filter(({ event_id }) => event_id === event.id)} />
       <DuplicatesNote step={step} shown={event} onSelect={onSelect} />
     </StepPanel>

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its rows with aria-activedescendant
+
 import {
   ChevronDown,
   ChevronRight,
@@ -14,6 +15,7 @@ import type { Turn } from "../../api/types";
 import { formatClock, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
+import { revealControls } from "../../ui/payload/controls";
 import { stepName } from "../../ui/stepName";
 import { hasFailed, type OutlineTurn, type Row, type Step, timingOf } from "./outline";
 import styles from "./StepTree.module.css";
@@ -48,6 +50,7 @@ function Twisty({ isCollapsed, onToggle }: Pick<RowProps, "isCollapsed" | "onTog
 /** While it is open, arrow keys pass over it, and screen readers are told of the turn by its first step instead. */
 export function TurnRow(props: RowProps & { turn: OutlineTurn }) {
   const { turn, turnSummary: summary, place, isSelected, isCollapsed, onSelect, onToggle } = props;
+  const title = revealControls(summary?.title ?? "");
   return (
     <div
       id={rowElementId(turn)}
@@ -62,8 +65,8 @@ export function TurnRow(props: RowProps & { turn: OutlineTurn }) {
     >
       <Twisty isCollapsed={isCollapsed} onToggle={onToggle} />
       <strong className="numerals">Turn {turn.number}</strong>
-      <span className="one-line" title={summary?.title ?? undefined}>
-        {summary?.title}
+      <span className="one-line" title={title}>
+        {title}
       </span>
       {isCollapsed && Boolean(summary?.error_count) && (
         <CircleAlert className={styles.failed} role="img" aria-label="Error" />
@@ -112,7 +115,7 @@ export function StepRow(props: StepProps) {
       )}
       <KindIcon kind={event.kind} />
       <span className="for-screen-readers">
-        {step === turn.children[0] && `Turn ${turn.number}. ${turnSummary?.title ?? ""} `}
+        {step === turn.children[0] && `Turn ${turn.number}. ${revealControls(turnSummary?.title ?? "")} `}
         {label}:
       </span>
       <span className={`one-line ${failed ? styles.failed : ""}`} title={stepName(event)}>

@@ -1,15 +1,19 @@
 import type { ComponentType } from "react";
 import type { EventDetail, Kind } from "../../api/types";
+import { deferred } from "../../ui/deferred";
 import { FailureSection } from "./FailureSection";
 import { Decision } from "./kinds/Decision";
 import { Exchange } from "./kinds/Exchange";
-import { MemoryDelete, MemoryWrite } from "./kinds/MemoryChange";
 import { MemoryRead } from "./kinds/MemoryRead";
 import { PolicyCheck } from "./kinds/PolicyCheck";
 import { Retrieval } from "./kinds/Retrieval";
 import { Span } from "./kinds/Span";
 import { StateChange } from "./kinds/StateChange";
 import { ToolCall } from "./kinds/ToolCall";
+
+// These bring the code that works out differences.
+const MemoryDelete = deferred(async () => (await import("./kinds/MemoryChange")).MemoryDelete);
+const MemoryWrite = deferred(async () => (await import("./kinds/MemoryChange")).MemoryWrite);
 
 /** Each falls back to Exchange for a payload of a shape it does not know, so that nothing is ever left out. */
 const FITTED: Partial<Record<Kind, ComponentType<{ detail: EventDetail }>>> = {

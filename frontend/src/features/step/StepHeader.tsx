@@ -4,7 +4,7 @@ import { formatClock, formatCost, formatDuration, formatExactTime } from "../../
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
 import { Visible } from "../../ui/payload/Visible";
-import { stepName } from "../../ui/stepName";
+import { exactStepName } from "../../ui/stepName";
 import { describeTokens } from "../../ui/usage";
 import { measuresOf } from "./measures";
 import styles from "./StepPanel.module.css";
@@ -18,7 +18,7 @@ export function StepHeader({ event, duplicates }: { event: Event; duplicates: Ev
       <div>
         <div className={styles.name}>
           <h2>
-            <Visible>{stepName(event)}</Visible>
+            <Visible>{exactStepName(event)}</Visible>
           </h2>
           {event.status === "error" && (
             <span className="badge" data-tone="danger">

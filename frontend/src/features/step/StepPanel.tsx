@@ -1,17 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { eventQuery } from "../../api/conversations";
 import { may } from "../../api/roles";
 import type { Event } from "../../api/types";
 import { CrashBoundary } from "../../ui/CrashBoundary";
+import { deferred } from "../../ui/deferred";
 import { formatCount } from "../../ui/format";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { Tabs } from "../../ui/Tabs";
-import { StepAnnotations } from "../annotations/StepAnnotations";
 import { useAnnotationCount } from "../annotations/useAnnotationCount";
-import { ContextTab } from "../context/ContextTab";
+import type { Outline } from "../replay/outline";
 import { useProject } from "../shell/useProject";
 import { Attributes } from "./Attributes";
 import { WhyNoMessages } from "./kinds/Exchange";
@@ -19,13 +19,16 @@ import { Overview } from "./Overview";
 import { RawJson } from "./RawJson";
 import { StepHeader } from "./StepHeader";
 import styles from "./StepPanel.module.css";
-import { Surroundings, useSurroundings } from "./surroundings";
+import { Surroundings } from "./surroundings";
 import { VIEWS, type View } from "./views";
 
+const ContextTab = deferred(async () => (await import("../context/ContextTab")).ContextTab);
+const StepAnnotations = deferred(async () => (await import("../annotations/StepAnnotations")).StepAnnotations);
 const BODIES = { overview: Overview, attributes: Attributes, json: RawJson };
 
 interface Props {
   conversationId: string;
+  outline: Outline;
   event: Event;
   /** The other reports of the same model call, if `event` stands for them. */
   duplicates: Event[];
@@ -37,9 +40,10 @@ interface Props {
   children: ReactNode;
 }
 
-export function StepPanel({ conversationId, event, duplicates, whyNoMessages, view, onView, children }: Props) {
+export function StepPanel(props: Props) {
+  const { conversationId, outline, event, duplicates, whyNoMessages, view, onView, children } = props;
   const { project } = useProject();
-  const surroundings = useSurroundings(conversationId);
+  const surroundings = useMemo(() => ({ conversationId, stepOf: outline.stepOf }), [conversationId, outline]);
   const hasContext = event.kind === "llm.call";
   const shown = view === "context" && !hasContext ? "overview" : view;
   const target = { conversationId, eventId: event.id };

@@ -1,16 +1,8 @@
 import { useSyncExternalStore } from "react";
+import { recall, remember } from "../preferences";
 
-const STORED_AS = "playhead.text";
 const listeners = new Set<() => void>();
-let isExact = inStorage((storage) => storage.getItem(STORED_AS)) === "exact";
-
-function inStorage<Result>(act: (storage: Storage) => Result): Result | null {
-  try {
-    return act(localStorage);
-  } catch {
-    return null;
-  }
-}
+let isExact = recall("text") === "exact";
 
 function subscribe(listener: () => void) {
   listeners.add(listener);
@@ -19,7 +11,7 @@ function subscribe(listener: () => void) {
 
 export function setExactText(wanted: boolean): void {
   isExact = wanted;
-  inStorage((storage) => storage.setItem(STORED_AS, wanted ? "exact" : "markdown"));
+  remember("text", wanted ? "exact" : "markdown");
   for (const listener of listeners) listener();
 }
 

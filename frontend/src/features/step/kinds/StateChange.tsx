@@ -1,8 +1,10 @@
-import { ValueDiff } from "../../../ui/diff/ValueDiff";
+import { deferred } from "../../../ui/deferred";
 import { LinksFailed } from "../LinksFailed";
 import { Card, Section } from "../Section";
 import { StepLink } from "../StepLink";
 import { useLinks } from "../surroundings";
+
+const ValueDiff = deferred(async () => (await import("../../../ui/diff/ValueDiff")).ValueDiff);
 
 /** For a snapshot or a graph's node. Other steps have no state, and then this is nothing. */
 export function StateChange({ eventId }: { eventId: string }) {

@@ -50,13 +50,10 @@ export const ExchangeRow = memo(function ExchangeRow({ exchange, phase, current,
         ) : (
           <span className="numerals">
             {answer ? "Waited" : "Ran for"} {formatDuration(waitedMs)} · {plural(last.index - first.index + 1, "step")}
+            {phase === "ended" && current && " · Now at"}
           </span>
         )}
-        {phase === "ended" && current && (
-          <>
-            · Now at <StepName step={current} />
-          </>
-        )}
+        {phase === "ended" && current && <StepName step={current} />}
       </p>
       {answer && (
         <Bubble

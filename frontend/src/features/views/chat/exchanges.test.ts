@@ -35,3 +35,11 @@ test.each([null, "not loaded"])("a turn whose answering step is %s works until i
 test("a turn whose steps have yet to load is left out", () => {
   expect(exchangesOf([{ trace_id: "new", question: null, answer: null, failed: false }], OUTLINE)).toEqual([]);
 });
+
+test.each([
+  ["score", 0],
+  ["lookup", 1],
+])("a wordless turn of one span named %s makes %i exchanges", (name, count) => {
+  const outline = buildOutline([event(name, "span", null, 0, 1)]);
+  expect(exchangesOf([{ trace_id: "t1", question: null, answer: null, failed: false }], outline)).toHaveLength(count);
+});

@@ -23,6 +23,11 @@ export interface Exchange {
   failed: boolean;
 }
 
+/** The SDK sends feedback that comes after a turn as a trace of its own, which the end user never saw. */
+function isScore({ event }: Step): boolean {
+  return event.kind === "span" && event.name === "score";
+}
+
 export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Exchange[] {
   const said = new Map(chat.map((turn) => [turn.trace_id, turn]));
   const spans = new Map<OutlineTurn, { first: Step; last: Step }>();
@@ -36,6 +41,7 @@ export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Excha
   return [...spans].flatMap(([turn, { first, last }]) => {
     const { question, answer, failed } = said.get(turn.id) ?? {};
     if (failed === undefined) return [];
+    if (!question && !answer && first === last && isScore(first)) return [];
     const answering = stepOf.get(answer?.event_id ?? "");
     const askedMs = startOf(first.event);
     const answeredMs = answering ? startOf(answering.event) + lengthOf(answering.event) : turn.endMs;

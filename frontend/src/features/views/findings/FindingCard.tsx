@@ -1,6 +1,8 @@
 import { memo, useState } from "react";
 import { formatCount } from "../../../ui/format";
 import { KindIcon } from "../../../ui/KindIcon";
+import { revealControls } from "../../../ui/payload/controls";
+import { Visible } from "../../../ui/payload/Visible";
 import { stepName } from "../../../ui/stepName";
 import type { Step } from "../../replay/outline";
 import styles from "./Findings.module.css";
@@ -32,13 +34,21 @@ export const FindingCard = memo(function FindingCard({
   const lastReached = steps[reached - 1]?.index ?? -1;
 
   return (
-    <article className={styles.card} aria-label={finding.title} aria-current={current ? "step" : undefined}>
+    <article
+      className={styles.card}
+      aria-label={revealControls(finding.title)}
+      aria-current={current ? "step" : undefined}
+    >
       <Icon />
       <header>
-        <h2>{finding.title}</h2>
+        <h2>
+          <Visible>{finding.title}</Visible>
+        </h2>
         <span className="numerals">{describeCost(finding)}</span>
       </header>
-      <p>{finding.message}</p>
+      <p>
+        <Visible>{finding.message}</Visible>
+      </p>
       <div className={styles.steps}>
         {shown.map((step) => (
           <button

@@ -4,6 +4,7 @@ import type { Finding } from "../../../api/findings";
 import type { Conversation } from "../../../api/types";
 import { formatCount, plural } from "../../../ui/format";
 import { Notice } from "../../../ui/Notice";
+import { Visible } from "../../../ui/payload/Visible";
 import { Tool } from "../Toolbar";
 import { describeCost, withKeys } from "./linked";
 import styles from "./StepFindings.module.css";
@@ -32,8 +33,10 @@ export function StepFindings({ conversation, eventId, onSelect }: Props) {
         <Notice key={key} tone="warning">
           <div className={styles.notice}>
             <p>
-              <strong>{finding.title}</strong> {finding.message}{" "}
-              <span className="numerals">{describeCost(finding)}</span>
+              <strong>
+                <Visible>{finding.title}</Visible>
+              </strong>{" "}
+              <Visible>{finding.message}</Visible> <span className="numerals">{describeCost(finding)}</span>
             </p>
             <Neighbours finding={finding} eventId={eventId} onSelect={onSelect} />
           </div>

@@ -1,4 +1,5 @@
 import type { Kind } from "../../../api/types";
+import { revealControls } from "../../../ui/payload/controls";
 import { stepName } from "../../../ui/stepName";
 import { hasFailed, type Step } from "../../replay/outline";
 import { lengthOf } from "../times";
@@ -22,7 +23,8 @@ const PLUMBING = /^(__\w+__$|Runnable|ChannelWrite|Branch<)/;
 const OPERATION_PREFIX = /^(invoke_agent|invoke_workflow|execute_task|execute_tool|chat|generate_content) (?=.)/;
 
 function nameOf({ event }: Step): string {
-  const name = (event.kind === "tool.call" && event.tool_name) || stepName(event).replace(OPERATION_PREFIX, "");
+  const tool = event.kind === "tool.call" && revealControls(event.tool_name ?? "");
+  const name = tool || stepName(event).replace(OPERATION_PREFIX, "");
   // "Step 1" and "Step 2" are one thing done twice.
   return event.kind === "span" ? name.replace(/[ _#-]\d+$/, "") : name;
 }
@@ -79,7 +81,8 @@ export function findOperations(steps: Step[]): Map<Step, Operation> {
 
   for (const step of steps) {
     const around = within.get(step.parent) ?? OUTSIDE;
-    const { kind, model } = step.event;
+    const { kind } = step.event;
+    const model = step.event.model && revealControls(step.event.model);
     const name = nameOf(step);
     const isAgent = kind === "agent.run" || standsForAgent(step, work);
     if (!isAgent && !isShown(step, name, around)) {

@@ -1,10 +1,12 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its lines
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its lines with aria-activedescendant
+
 import { ChevronDown, ChevronRight, CircleAlert, ClockAlert } from "lucide-react";
 import { type MouseEvent, memo } from "react";
 import { formatDuration } from "../../../ui/format";
 import { KindIcon } from "../../../ui/KindIcon";
 import { lookOf } from "../../../ui/kinds";
+import { revealControls } from "../../../ui/payload/controls";
 import { stepName } from "../../../ui/stepName";
 import { hasFailed, type OutlineTurn, type Row, type Step } from "../../replay/outline";
 import { type Axis, shareOf, type Tick } from "./axis";
@@ -59,8 +61,8 @@ export function TurnLine({ turn, title, ticks, isCurrent, onSelect, ...folding }
       <span className={styles.name}>
         <Twisty row={turn} {...folding} />
         <strong className="numerals">Turn {turn.number}</strong>
-        <span className="one-line" title={title ?? undefined}>
-          {title}
+        <span className="one-line" title={revealControls(title ?? "")}>
+          {revealControls(title ?? "")}
         </span>
       </span>
       <span className={styles.track} aria-hidden>
