@@ -1,7 +1,8 @@
-"""Spans for the inspector's tests."""
+"""Spans for the inspector's tests, and what it makes of them."""
 
 import json
 
+from tests.browser.screens import section
 from tests.support.spans import chat, span
 
 
@@ -16,3 +17,7 @@ def call(number, *said, answer="An answer.", more=None, **fields):
     messages = [{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in said]
     sent = {"gen_ai.input.messages": json.dumps(messages), **(more or {})}
     return chat(number, prompt="", answer=answer, more=sent, **{"at": number * 20, "name": f"call {number}"} | fields)
+
+
+def pasted(page, text):
+    return section(page, "Text sent").get_by_role("figure").filter(has_text=text)

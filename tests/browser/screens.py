@@ -4,6 +4,13 @@ from playwright.sync_api import expect
 
 from tests.support.stack import PASSWORD
 
+VIEWS = {
+    "Chat": ("region", "Chat"),
+    "Waterfall": ("tree", "Waterfall"),
+    "Graph": ("group", "Decision graph"),
+    "Findings": ("region", "Findings"),
+}
+
 
 def add_member(site, tenant_slug, role):
     email = f"{role}@{tenant_slug}.example"
@@ -71,6 +78,14 @@ def section(page, title):
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
+
+
+def show(page, view):
+    open_tab(page, view)
+    role, name = VIEWS[view]
+    shown = page.get_by_role(role, name=name, exact=True)
+    expect(shown).to_be_visible()
+    return shown
 
 
 def player(page):

@@ -139,3 +139,21 @@ def test_an_analyst_asks_for_no_annotations(page, project, reading_as):
 
     expect(panel(page)).to_contain_text("refund")
     assert [address for address in asked if re.search(r"/(notes|tags|scores)\b", address)] == []
+
+
+def test_playback_pauses_for_a_note_to_be_written(owner, project):
+    path, _ = turn(project, 4190)
+    owner.clock.install()
+    owner.goto(f"{notes_tab(path, 4190, number=1)}&speed=0.25")
+    field = panel(owner).get_by_label("Add a note on this step")
+    expect(field).to_be_visible()
+    owner.clock.pause_at(owner.evaluate("Date.now()") / 1000 + 60)
+    owner.keyboard.press("p")
+    expect(button(owner, "Pause")).to_be_visible()
+
+    field.focus()
+    expect(button(owner, "Pause")).to_have_count(0)
+    owner.clock.run_for(5000)
+    owner.keyboard.type("just kept")
+
+    expect(field).to_have_value("just kept")

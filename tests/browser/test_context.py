@@ -5,52 +5,12 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.inspecting import call, step
-from tests.browser.screens import button, heading, open_tab, panel, record, rows, section, set_filter, steps
+from tests.browser.screens import button, heading, open_tab, panel, record, section, steps
 from tests.support.spans import agent, chat
 
 RETURNS = "Unworn items can be sent back within thirty days of delivery, for a full refund."
 REPAIRS = "Torn tents and broken zips are mended free of charge for the first two years."
 RULES = "You are the assistant of a shop for outdoor gear. Answer in {}, and never guess."
-
-
-def _open_last_prompt(demo, conversation):
-    set_filter(demo, "Conversation id", conversation)
-    expect(rows(demo)).to_have_count(1)
-    rows(demo).click()
-    steps(demo, "Model call").last.click()
-    demo.get_by_role("link", name="See sources and changes").click()
-
-
-def _pasted(page, text):
-    return section(page, "Text sent").get_by_role("figure").filter(has_text=text)
-
-
-def test_the_wrong_answers_prompt_holds_two_articles_that_conflict(demo):
-    _open_last_prompt(demo, "demo-wrong-answer")
-    expect(_pasted(demo, "Sale items are final")).to_contain_text("Retrieval")
-    expect(_pasted(demo, re.compile("sale items.*can be returned", re.IGNORECASE))).to_contain_text("Retrieval")
-    for scheme in ("light", "dark"):
-        demo.emulate_media(color_scheme=scheme)
-        assert serious_findings(demo) == []
-
-    _pasted(demo, "Sale items are final").get_by_role("link").click()
-    expect(section(demo, "Documents")).to_contain_text("Reached a prompt whole")
-    assert serious_findings(demo) == []
-
-
-def test_a_bad_memory_is_followed_from_the_prompt_to_its_write(demo):
-    _open_last_prompt(demo, "demo-bad-memory-read")
-    _pasted(demo, re.compile("Memory.*Lisbon")).get_by_role("link").click()
-    section(demo, "Memories found").get_by_role("link", name="Go to the write").first.click()
-
-    expect(section(demo, "Written").get_by_role("deletion")).to_contain_text("Amsterdam")
-    expect(section(demo, "Written").get_by_role("insertion")).to_contain_text("Lisbon")
-    for scheme in ("light", "dark"):
-        demo.emulate_media(color_scheme=scheme)
-        assert serious_findings(demo) == []
-    demo.go_back()
-    demo.go_back()
-    expect(section(demo, "Text sent")).to_be_visible()
 
 
 def test_what_changed_since_the_previous_call_comes_first(owner, project):

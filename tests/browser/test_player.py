@@ -22,14 +22,14 @@ from tests.support.spans import agent, chat, tool
 @pytest.fixture(scope="module")
 def replay(project):
     """Seven steps in two turns, an hour apart."""
-    first, second = {"trace": 4100, "parent": 1}, {"trace": 4101, "parent": 1}
+    first, second = {"trace": 4800, "parent": 1}, {"trace": 4801, "parent": 1}
     return record(
         project,
-        agent(1, "played", question="Where is it?", trace=4100, lasts=2500),
+        agent(1, "played", question="Where is it?", trace=4800, lasts=2500),
         chat(2, (100, 10), prompt="Where is it?", at=0, lasts=400, **first),
         tool(3, "lookup", result='"In Rotterdam"', at=400, lasts=2000, **first),
         tool(4, "refund", at=2400, lasts=0, error="Refused", **first),
-        agent(1, "played", question="And now?", trace=4101, at=3_600_000),
+        agent(1, "played", question="And now?", trace=4801, at=3_600_000),
         chat(2, (90_000, 1000), prompt="And now?", at=3_600_000, lasts=500, **second),
         tool(3, "notify", at=3_600_500, lasts=500, **second),
     )
@@ -202,11 +202,11 @@ def test_the_address_opens_the_same_and_keeps_typed_text_from_the_server(owner, 
 
 def test_playing_follows_a_running_conversation(owner, project):
     owner.clock.install()
-    visit(owner, record(project, tool(2, "early", trace=4102, parent=1, at=1)))
+    visit(owner, record(project, tool(2, "early", trace=4802, parent=1, at=1)))
     press(owner, "Space")
     expect(button(owner, "Following live")).to_be_visible()
 
-    project.send(tool(3, "later", trace=4102, parent=1, at=20))
+    project.send(tool(3, "later", trace=4802, parent=1, at=20))
     project.settle()
     owner.clock.fast_forward(3000)
 
@@ -215,13 +215,13 @@ def test_playing_follows_a_running_conversation(owner, project):
 
 
 def test_scrubbing_spares_the_server_the_history_and_the_page(owner, project):
-    tools = [tool(number, f"tool-{number}", trace=4103, parent=1, at=number * 10) for number in range(2, 1001)]
+    tools = [tool(number, f"tool-{number}", trace=4803, parent=1, at=number * 10) for number in range(2, 1001)]
     owner.add_init_script(
         """window.writes = 0;
         const replace = history.replaceState.bind(history);
         history.replaceState = (...given) => { window.writes++; replace(...given); };"""
     )
-    visit_with_stopped_clock(owner, record(project, agent(1, trace=4103), *tools))
+    visit_with_stopped_clock(owner, record(project, agent(1, trace=4803), *tools))
     payloads = []
     owner.on("request", lambda request: re.search("/events/[^/]+$", request.url) and payloads.append(request.url))
 

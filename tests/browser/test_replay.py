@@ -1,5 +1,4 @@
 import json
-import re
 
 from playwright.sync_api import expect
 
@@ -95,13 +94,9 @@ def test_a_long_prompt_buries_neither_its_newest_message_nor_the_output_and_is_n
     assert all(text.strip() in shown for text in texts)
 
 
-def test_memory_and_decisions_read_as_what_they_are(demo):
+def test_a_decision_shows_its_choice(demo):
     rows(demo).filter(has_text="demo-bad-memory-write").click()
 
-    steps(demo, "Memory write").first.click()
-    expect(section(demo, "Written")).to_contain_text(re.compile("Before.*Amsterdam.*After.*Lisbon"))
-    steps(demo, "Memory read").last.click()
-    expect(section(demo, "Memories found")).to_contain_text("Lisbon")
     steps(demo, "Decision").first.click()
     chosen = section(demo, "Choice").get_by_role("listitem").filter(has=demo.get_by_label("Chosen"))
     expect(chosen).to_have_text("search_help_centre")

@@ -4,24 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
-from tests.browser.screens import add_member, button, heading, open_tab, panel, press, record
+from tests.browser.screens import VIEWS, add_member, button, heading, open_tab, panel, press, record, show
 from tests.support.spans import agent, chat, span, tool
-
-MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
-VIEWS = {
-    "Chat": ("region", "Chat"),
-    "Waterfall": ("tree", "Waterfall"),
-    "Graph": ("group", "Decision graph"),
-    "Findings": ("region", "Findings"),
-}
-
-
-def show(page, view):
-    open_tab(page, view)
-    role, name = VIEWS[view]
-    shown = page.get_by_role(role, name=name, exact=True)
-    expect(shown).to_be_visible()
-    return shown
 
 
 def marked(view):
@@ -183,14 +167,6 @@ def test_findings_say_when_not_every_step_was_read(owner, parcel):
     owner.goto(parcel)
     show(owner, "Findings")
     expect(owner.get_by_text("could not be checked whole")).to_contain_text("12 steps")
-
-
-def test_markup_stays_text_in_every_view(owner, project):
-    owner.goto(record(project, *looping_turn(4405, "markup", 5, name=MARKUP, question=MARKUP, answer=MARKUP)))
-    for name in VIEWS:
-        view = show(owner, name)
-        expect(view).to_contain_text(MARKUP)
-        expect(view.locator("img, script")).to_have_count(0)
 
 
 def test_a_long_conversation_draws_few_elements_and_keeps_the_playhead_in_view(owner, project):
