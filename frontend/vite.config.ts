@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 
@@ -19,11 +20,24 @@ function themeBeforePaint(): Plugin {
   };
 }
 
+/** The server sends `name.gz` in place of `name` to a browser that takes it. */
+function precompress(): Plugin {
+  return {
+    name: "precompress",
+    writeBundle({ dir = "" }, bundle) {
+      for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name))) {
+        writeFileSync(`${dir}/${name}.gz`, gzipSync(readFileSync(`${dir}/${name}`), { level: 9 }));
+      }
+    },
+  };
+}
+
 export default defineConfig({
-  plugins: [react(), themeBeforePaint()],
+  plugins: [react(), themeBeforePaint(), precompress()],
   build: {
     outDir: "../backend/playhead_server/web/built",
     emptyOutDir: true,
+    chunkSizeWarningLimit: 600,
     assetsDir: "static",
     // The CSP refuses fonts in data: addresses.
     assetsInlineLimit: 0,

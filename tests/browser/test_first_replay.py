@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.screens import button, heading, list_path, open_tab, rows, section, steps
 from tests.support.processes import clean_environment
 from tests.support.programs import ROOT
+from tests.support.spans import agent
 
 
 def test_the_printed_link_leads_to_a_demo_replay_and_works_once(page, site):
@@ -81,3 +82,17 @@ def test_the_copied_python_snippet_records_a_conversation_even_without_the_clipb
     assert [found["title"] for found in project.conversations(external_id="first-conversation")] == ["Is anyone there?"]
     open_tab(owner, "OTLP/gRPC")
     expect(owner.get_by_role("figure", name="environment variables")).to_contain_text('PROTOCOL="grpc"')
+
+
+def test_opening_a_replay_uses_what_the_browser_fetched_ahead(owner, project):
+    project.send(agent(1, "fetched-ahead", question="Is this quick?", trace=88_001))
+    project.settle()
+    [conversation] = project.conversations(external_id="fetched-ahead")
+
+    answer = owner.goto(f"{list_path(project)}/{conversation['id']}")
+    expect(owner.get_by_label("Selected step")).to_contain_text("Is this quick?")
+
+    ahead = re.findall(r"<(/api/[^>]+)>", answer.headers["link"])
+    fetched = owner.evaluate("performance.getEntriesByType('resource').map((one) => [one.name, one.initiatorType])")
+    asked_again = [name for name, by in fetched if by == "fetch" and re.search(r"/(events|turns|projects)\?", name)]
+    assert (len(ahead), asked_again) == (5, [])

@@ -7,6 +7,7 @@ from playhead_server.api.problems import problem
 from playhead_server.ingest.receiver import note_wrong_address
 from playhead_server.tenancy.models import Installation
 from playhead_server.web.bundle import INDEX, missing_web_app
+from playhead_server.web.preloads import preload_headers
 
 
 @csrf_exempt
@@ -18,7 +19,8 @@ def app(request: HttpRequest) -> HttpResponse:
         return problem(405, message, {"Allow": "GET, HEAD"})
     if missing := missing_web_app():
         return HttpResponse(missing, "text/plain; charset=utf-8", status=503)
-    return HttpResponse(INDEX.read_bytes())
+    page = INDEX.read_text("utf-8")
+    return HttpResponse(page, headers=preload_headers(request, page))
 
 
 @require_safe
