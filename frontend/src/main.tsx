@@ -11,15 +11,20 @@ import { App } from "./App";
 import { queryClient } from "./api/queryClient";
 import { preloadReplay } from "./features/replay/preload";
 
-void preloadReplay(location);
+const PATIENCE_MS = 100;
 
-createRoot(document.getElementById("app") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      {/* The address holds the selected step. As a transition it would lag, and quick key presses would be lost. */}
-      <BrowserRouter useTransitions={false}>
-        <App />
-      </BrowserRouter>
-    </QueryClientProvider>
-  </StrictMode>,
-);
+function draw() {
+  createRoot(document.getElementById("app") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        {/* The address holds the selected step. As a transition it would lag, and quick key presses would be lost. */}
+        <BrowserRouter useTransitions={false}>
+          <App />
+        </BrowserRouter>
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}
+
+// Drawing a replay once, whole, is quicker than drawing it as each answer comes. A slow answer is not waited for.
+void Promise.race([preloadReplay(location), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(draw);

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import socket
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -87,6 +88,9 @@ def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
     from playhead_server.gateway.threads import confine_other_routes
     from playhead_server.ingest.grpc import start_grpc
 
+    # A quick request gives up the interpreter at each query and write, and by default waits 5 ms to get it back from a
+    # busy thread. Beside a long export or the findings, that made a step take several times as long.
+    sys.setswitchinterval(0.0005)
     get_resolver().url_patterns  # noqa: B018 - imports the views now rather than in the first request
     background.start_thread("lifeline", _live_with_parent, start_grpc(listeners.address(listeners.grpc_port)))
     background.start_jobs()

@@ -23,5 +23,5 @@ export async function preloadReplay({ pathname, search }: Location): Promise<voi
   if (!named) await events;
   const [page] = queryClient.getQueryData(eventsQuery(id).queryKey)?.pages ?? [];
   const eventId = named || page?.results.find(({ folded_into }) => folded_into === null)?.id;
-  if (eventId) void queryClient.prefetchQuery(eventQuery(id, eventId));
+  if (eventId) await queryClient.prefetchQuery(eventQuery(id, eventId));
 }
