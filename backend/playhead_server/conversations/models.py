@@ -42,6 +42,8 @@ class Conversation(Totals):
     project = models.ForeignKey(Project, related_name="conversations", **_UNCHECKED)
     encrypted_external_id = models.BinaryField(null=True)
     trace_count = models.IntegerField(default=0)
+    # The id of the end user who was named first, and to whom its cost is put down.
+    first_end_user = models.UUIDField(null=True)
 
     class Meta:
         indexes = [

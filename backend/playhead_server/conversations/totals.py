@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, Q, Sum
+from django.db.models import Count, Max, Min, OuterRef, Q, Subquery, Sum, UUIDField
 
 from playhead_server.conversations.counting import NOTHING, Verdict, count
-from playhead_server.conversations.models import Conversation, Event, LogEntry, Trace
+from playhead_server.conversations.models import Conversation, Event, LogEntry, Participation, Trace
 from playhead_server.conversations.readings import MAX_DURATION_NS
 from playhead_server.conversations.tree import replay_order
 from playhead_server.db import bulk
@@ -22,6 +23,14 @@ _SUMMED = (
     *("duration_us", "input_tokens", "cached_tokens", "output_tokens", "cost", "hot_weight"),
     *("event_count", "llm_calls", "unpriced_calls", "error_count", "gap_count"),
 )
+
+
+class _FirstEndUser(Subquery):
+    def get_group_by_cols(self) -> list[Any]:
+        """Django would group by the subquery too, and so run it for each trace rather than each conversation."""
+        return []
+
+
 _AGGREGATES = {
     **{column: Sum(column) for column in _SUMMED},
     "start_ns": Min("start_ns", filter=_HAS_EVENTS, default=0),
@@ -29,6 +38,12 @@ _AGGREGATES = {
     "hot_since": Min("hot_since"),
     "last_received_at": Max("last_received_at"),
     "trace_count": Count("id", filter=_HAS_EVENTS),
+    "first_end_user": _FirstEndUser(
+        Participation.objects.filter(trace__conversation_id=OuterRef("conversation_id"))
+        .order_by("first_named_ns", "end_user_id")
+        .values("end_user_id")[:1],
+        output_field=UUIDField(),
+    ),
 }
 
 

@@ -119,6 +119,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/events/{event_id}/peers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where a step stands among the same operation's events round its time. */
+        get: operations["get_peers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/export": {
         parameters: {
             query?: never;
@@ -352,6 +369,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/costliest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Of the conversations that were active in the range, each with its whole cost. */
+        get: operations["get_costliest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/dashboard": {
         parameters: {
             query?: never;
@@ -362,6 +396,24 @@ export interface paths {
         get: operations["get_dashboard"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/explain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The attribute values that set a selection apart from the same operations outside it. */
+        get: operations["get_explanation"];
+        put?: never;
+        /** @description The attribute values that set a selection apart from the same operations outside it. */
+        post: operations["explain"];
         delete?: never;
         options?: never;
         head?: never;
@@ -819,6 +871,13 @@ export interface components {
             limit?: number;
             cursor?: string;
         };
+        Costliest: {
+            conversations: components["schemas"]["Conversation"][];
+            /** @description Empty for an analyst. */
+            end_users: components["schemas"]["EndUserCost"][];
+            /** @description True if the range has too many events to filter by label. */
+            ignores_labels: boolean;
+        };
         /** @description Adds `from` beside `to`, since Python cannot name it. */
         Dashboard: {
             /** Format: date-time */
@@ -873,6 +932,12 @@ export interface components {
              */
             evidence: number;
         };
+        Distribution: {
+            /** @description From quick to slow, on a logarithmic scale. */
+            counts: number[];
+            /** @description Which of them holds this step. */
+            position: number;
+        };
         Document: {
             id: string | null;
             content: string | null;
@@ -884,6 +949,14 @@ export interface components {
             use: components["schemas"]["UseEnum"];
             /** @description The first model call that was sent the most of it. */
             event_id: string | null;
+        };
+        EndUserCost: {
+            user_id: string;
+            conversations: number;
+            /** Format: double */
+            cost_usd: number;
+            input_tokens: number | null;
+            output_tokens: number | null;
         };
         Event: {
             id: string;
@@ -975,6 +1048,39 @@ export interface components {
             results: components["schemas"]["Event"][];
             next: string | null;
         };
+        Explanation: {
+            /** @description The strongest first. */
+            factors: components["schemas"]["Factor"][];
+            /** @description How many events of the selection were compared. */
+            selected: number;
+            /** @description How many from outside it. */
+            baseline: number;
+            selected_total: number;
+            is_total_exact: boolean;
+            /** @description Conditions that were added, to explain only the slow or failed part of a window. */
+            narrowed_to: components["schemas"]["Narrowing"] | null;
+            note: string | null;
+        };
+        Factor: {
+            /** @description Its key as it was sent, or else the name of a label. */
+            attribute: string;
+            value: string;
+            /** Format: double */
+            share_selected: number;
+            /** Format: double */
+            share_baseline: number;
+            count_selected: number;
+            count_baseline: number;
+            filter: components["schemas"]["FactorFilter"];
+        };
+        /** @description The field of a selection that keeps only the events with a factor. */
+        FactorFilter: {
+            attribute?: string[];
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+        };
         Failure: {
             type: string | null;
             message: string | null;
@@ -1060,6 +1166,27 @@ export interface components {
             comment?: string | null;
             /** @description Without it, it is about the whole conversation. */
             event_id?: string | null;
+        };
+        /** @description Adds `from` beside `to`, since Python cannot name it. */
+        Incident: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /** @description `latency` or `errors`. */
+            metric: string;
+            /**
+             * Format: double
+             * @description What counted as slow.
+             */
+            min_duration_ms: number | null;
+            /**
+             * Format: double
+             * @description Of the peers at that time, those that were slow, or failed.
+             */
+            share: number;
+            /** Format: double */
+            baseline_share: number;
         };
         IngestKey: {
             readonly id: string;
@@ -1238,6 +1365,13 @@ export interface components {
             total: components["schemas"]["Measures"];
             buckets: components["schemas"]["Bucket"][];
         };
+        Narrowing: {
+            kind: components["schemas"]["KindEnum"];
+            name: string;
+            status?: string;
+            /** Format: double */
+            min_duration_ms?: number;
+        };
         NewApiToken: {
             readonly id: string;
             name: string;
@@ -1314,6 +1448,32 @@ export interface components {
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             user_attributes?: string[];
             prices?: components["schemas"]["PriceRequest"][];
+        };
+        /** @description Adds `from` beside `to`, since Python cannot name it. */
+        Peers: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            kind: components["schemas"]["KindEnum"];
+            name: string;
+            model: string | null;
+            verdict: components["schemas"]["VerdictEnum"];
+            /** @description The operation's events in the window, this one included. */
+            count: number;
+            error_count: number;
+            /** Format: double */
+            p50_ms: number | null;
+            /** Format: double */
+            p95_ms: number | null;
+            /**
+             * Format: double
+             * @description Null for a step with no duration.
+             */
+            share_quicker: number | null;
+            distribution: components["schemas"]["Distribution"] | null;
+            /** @description One at the step's time, even if it spared the step. */
+            incident: components["schemas"]["Incident"] | null;
         };
         /** @description US dollars for a million tokens. */
         Price: {
@@ -1450,6 +1610,39 @@ export interface components {
             /** @description An estimate. */
             tokens: number;
         };
+        /** @description All of these must hold for one event. An empty label matches events that have none. */
+        SelectionRequest: {
+            /** Format: date-time */
+            from?: string;
+            /** Format: date-time */
+            to?: string;
+            kind?: components["schemas"]["KindEnum"];
+            name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
+            status?: components["schemas"]["StatusEnum"];
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Not included.
+             */
+            max_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_first_token_ms?: number;
+            /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
+            attribute?: string[];
+        };
         Session: {
             /** @description Null when nobody is logged in. */
             email: string | null;
@@ -1543,6 +1736,8 @@ export interface components {
         };
         /** @enum {string} */
         UseEnum: "whole" | "cut" | "unused" | "unknown";
+        /** @enum {string} */
+        VerdictEnum: "usual" | "isolated" | "incident" | "too_few";
         Words: {
             /** @description As in a message. */
             parts: {
@@ -1767,6 +1962,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Links"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_peers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+                event_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Peers"];
                 };
             };
             /** @description A problem. */
@@ -2454,6 +2680,47 @@ export interface operations {
             };
         };
     };
+    get_costliest: {
+        parameters: {
+            query?: {
+                environment?: string;
+                from?: string;
+                kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+                model?: string;
+                name?: string;
+                release?: string;
+                service?: string;
+                to?: string;
+                /** @description Only the outermost step of each turn. */
+                turns?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Costliest"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_dashboard: {
         parameters: {
             query?: {
@@ -2487,6 +2754,90 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_explanation: {
+        parameters: {
+            query?: {
+                /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
+                attribute?: string[];
+                environment?: string;
+                from?: string;
+                kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
+                /** @description Not included. */
+                max_duration_ms?: number;
+                /** @description Included. */
+                min_duration_ms?: number;
+                /** @description Included. */
+                min_first_token_ms?: number;
+                model?: string;
+                name?: string;
+                release?: string;
+                service?: string;
+                status?: "ok" | "error";
+                to?: string;
+                /** @description Only the outermost step of each turn. */
+                turns?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    explain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SelectionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
                 };
             };
             /** @description A problem. */

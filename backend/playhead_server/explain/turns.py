@@ -1,0 +1,101 @@
+"""The short attributes of whole turns, read many at a time and within a budget."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from opentelemetry.proto.common.v1.common_pb2 import KeyValue
+from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
+
+from playhead_server.analysis.attributes import MAX_KEY_LENGTH, short_text
+from playhead_server.conversations import ids
+from playhead_server.conversations.models import Trace
+from playhead_server.crypto.envelope import Unreadable
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+from playhead_server.otlp.spans import RawSpan, Record
+from playhead_server.otlp.values import plain
+from playhead_server.storage.blobs import open_chunk, open_segment
+from playhead_server.storage.models import Chunk, Segment, SegmentPart
+
+MAX_BYTES = 512 * 2**20
+MAX_SECONDS = 5
+_MAX_KEYS_A_SPAN = 200
+
+
+@dataclass
+class Turn:
+    conversation_id: UUID
+    spans: dict[int, dict[str, str]] = field(default_factory=dict)
+    """With their resources' attributes."""
+    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+
+class TurnReader:
+    """Whatever is missing, damaged, being sealed or past the budget is left out, since a sample can do without it."""
+
+    def __init__(self, keyring: Keyring, is_wanted: Callable[[str], bool]) -> None:
+        self.turns: dict[int, Turn] = {}
+        self._keyring, self._is_wanted = keyring, cache(is_wanted)
+        self._resource = cache(lambda origin: self._short(ResourceSpans.FromString(origin).resource.attributes))
+        self._bytes_left, self._deadline = MAX_BYTES, time.monotonic() + MAX_SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        return self._bytes_left <= 0 or time.monotonic() > self._deadline
+
+    def read(self, trace_ids: Sequence[int]) -> None:
+        """If the budget runs out, it is the last of these that go without."""
+        new = [number for number in dict.fromkeys(trace_ids) if number not in self.turns]
+        found = bulk.fetch(Trace.objects.filter(id__in=new).values_list("id", "key", "otlp_id", "conversation_id"))
+        self.turns |= {number: Turn(conversation_id) for number, *_, conversation_id in found}
+        by_otlp_id = {bytes(otlp_id): self.turns[number] for number, _, otlp_id, _ in found}
+        keys = {number: key for number, key, *_ in found}
+        for record in self._records([keys[number] for number in new if number in keys]):
+            if isinstance(record, RawSpan) and (turn := by_otlp_id.get(record.trace_id)):
+                own = self._resource(record.origin) | self._short(Span.FromString(record.body).attributes)
+                turn.spans[ids.span_number(record.span_id)] = own
+                for key, value in own.items():
+                    turn.values[key].add(value)
+
+    def _records(self, keys: Sequence[UUID]) -> Iterator[Record]:
+        holders = defaultdict(list)
+        for key, *blob in (
+            *bulk.fetch(Chunk.objects.filter(trace_key__in=keys).values_list("trace_key", "id", "weight")),
+            *bulk.fetch(
+                SegmentPart.objects.filter(trace_key__in=keys).values_list("trace_key", "segment_id", "segment__weight")
+            ),
+        ):
+            holders[key].append(blob)
+        chosen = self._affordable(holders[key] for key in keys)
+        opened: list[tuple[Any, Any]] = [(Chunk, open_chunk), (Segment, open_segment)]
+        blobs = {
+            row.id: (row, open_) for model, open_ in opened for row in bulk.load(model.objects.filter(id__in=chosen))
+        }
+        for row, open_ in (blobs[blob_id] for blob_id in chosen if blob_id in blobs):
+            if time.monotonic() > self._deadline:
+                return
+            with suppress(Unreadable):
+                yield from open_(self._keyring, row)
+
+    def _affordable(self, turns: Iterable[Collection[Sequence[Any]]]) -> list[UUID]:
+        chosen: dict[UUID, int] = {}
+        for blob_id, weight in (blob for blobs in turns for blob in blobs):
+            if self._bytes_left > 0 and blob_id not in chosen:
+                chosen[blob_id] = weight
+                self._bytes_left -= weight
+        return list(chosen)
+
+    def _short(self, attributes: Iterable[KeyValue]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for pair in attributes:
+            # The key first, so that prompts are never decoded.
+            if len(key := pair.key) <= MAX_KEY_LENGTH and self._is_wanted(key) and len(found) < _MAX_KEYS_A_SPAN:
+                text = short_text(key, plain(pair.value))
+                found |= {} if text is None else {key: text}
+        return found
