@@ -1,13 +1,57 @@
 import { useQuery } from "@tanstack/react-query";
 import { dashboardQuery } from "../../api/metrics";
-import { formatDuration, plural } from "../../ui/format";
-import { Page } from "../../ui/Page";
+import { Notice } from "../../ui/Notice";
+import { Loading } from "../../ui/Placeholder";
+import { RequestFailed } from "../../ui/RequestFailed";
+import { useTitle } from "../../ui/useTitle";
+import { TimeRangePicker, useTimeRange } from "../range";
 import { useProject } from "../shell/useProject";
+import { Board } from "./Board";
+import styles from "./DashboardPage.module.css";
+import { DrillDown } from "./DrillDown";
+import { EmptyRange } from "./EmptyRange";
+import { LabelFilters } from "./LabelFilters";
+import { useView } from "./useView";
 
 export function DashboardPage() {
   const { project } = useProject();
-  const turns = useQuery(dashboardQuery(project.id, {})).data?.latency.total;
+  const { from, to, compare, refreshMs } = useTimeRange();
+  const { labels, group, selection, change } = useView();
+  const { data, error, refetch, isPlaceholderData } = useQuery({
+    ...dashboardQuery(project.id, { from, to, ...labels, group_by: group, compare }),
+    ...(refreshMs && { refetchInterval: refreshMs }),
+  });
+  useTitle("Dashboard", project.name);
+
+  function content() {
+    if (data) return data.steps.total.count > 0 ? <Board data={data} /> : <EmptyRange />;
+    if (!error) return <Loading />;
+    const wayOut = (
+      <button type="button" className="button" onClick={() => change({ labels: {}, selection: undefined }, "")}>
+        Reset the dashboard
+      </button>
+    );
+    return <RequestFailed error={error} what="The dashboard" onRetry={refetch} wayOut={wayOut} />;
+  }
+
   return (
-    <Page title="Dashboard">{turns && `${plural(turns.count, "turn")}, p95 ${formatDuration(turns.p95_ms)}`}</Page>
+    <>
+      <header className={styles.header} data-busy={isPlaceholderData}>
+        <h1>Dashboard</h1>
+        <LabelFilters choices={data?.labels} />
+        <TimeRangePicker withCompare />
+      </header>
+      {data && error && (
+        <Notice tone="warning" role="status" banner>
+          These figures could not be refreshed. {error.message}
+        </Notice>
+      )}
+      <div className={styles.body}>
+        <div className={styles.scroller} aria-busy={isPlaceholderData}>
+          {content()}
+        </div>
+        {selection && <DrillDown key={`${selection.from} ${selection.to}`} selection={selection} />}
+      </div>
+    </>
   );
 }

@@ -64,8 +64,11 @@ export function SeriesChart(props: SeriesChartProps) {
 
   function draw({ name, colour, values }: Series, at: number, active: number | undefined) {
     const isDimmed = active !== undefined && active !== at;
-    const boxes = bars?.[at]?.map((bar, bucket) => (values[bucket] ? boxPath(columns[bucket] ?? bar, bar, BAR_GAP) : ""));
-    if (boxes) return <path key={name} className={styles.bars} fill={colour} d={boxes.join("")} data-dimmed={isDimmed} />;
+    const boxes = bars?.[at]?.map((bar, bucket) =>
+      values[bucket] ? boxPath(columns[bucket] ?? bar, bar, BAR_GAP) : "",
+    );
+    if (boxes)
+      return <path key={name} className={styles.bars} fill={colour} d={boxes.join("")} data-dimmed={isDimmed} />;
     return <Line key={name} columns={columns} places={values.map(placed)} colour={colour} isDimmed={isDimmed} />;
   }
 

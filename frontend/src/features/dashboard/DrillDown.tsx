@@ -1,0 +1,93 @@
+import { List, X, ZoomIn } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { Link } from "react-router";
+import type { Selection } from "../../api/metrics";
+import { may } from "../../api/roles";
+import { paths } from "../../paths";
+import { formatStretch } from "../../ui/charts/timeAxis";
+import { useShortcuts } from "../../ui/useShortcuts";
+import { filtersAddress } from "../conversations/filters";
+import { useTimeRange } from "../range";
+import { useProject } from "../shell/useProject";
+import styles from "./DrillDown.module.css";
+import { Explain } from "./Explain";
+import { Matches } from "./Matches";
+import { conditionsOf, holds, listFilters, selectedStretch, widened } from "./selection";
+import { useView } from "./useView";
+
+/** Takes the focus, and hands it back to where the selection was made. */
+function useBorrowedFocus() {
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const lender = document.activeElement;
+    panel.current?.focus();
+    return () => {
+      const isLost = document.activeElement === document.body;
+      if (isLost && lender instanceof HTMLElement) lender.focus({ preventScroll: true });
+    };
+  }, []);
+  return panel;
+}
+
+export function DrillDown({ selection }: { selection: Selection }) {
+  const { project } = useProject();
+  const { labels, change } = useView();
+  const { setRange } = useTimeRange();
+  const panel = useBorrowedFocus();
+  const stretch = selectedStretch(selection);
+  const close = () => change({ selection: undefined });
+  useShortcuts({ Escape: close });
+
+  function remove(filter: Selection) {
+    panel.current?.focus();
+    change({ selection: widened(selection, filter) });
+  }
+
+  return (
+    <aside ref={panel} className={styles.panel} aria-label="Drill down" tabIndex={-1}>
+      <header>
+        <div className={styles.title}>
+          <h2 className="numerals">{stretch ? formatStretch(stretch) : "Selection"}</h2>
+          <button
+            type="button"
+            className="button small quiet square"
+            aria-label="Close"
+            title="Close (Esc)"
+            onClick={close}
+          >
+            <X />
+          </button>
+        </div>
+        <ul className={styles.chips} aria-label="Conditions">
+          {conditionsOf(selection).map(({ title, text, filter }) => (
+            <li key={title + text} title={text}>
+              {title} <strong className="one-line">{text}</strong>
+              {!holds(labels, filter) && (
+                <button type="button" aria-label={`Remove ${title} ${text}`} onClick={() => remove(filter)}>
+                  <X />
+                </button>
+              )}
+            </li>
+          ))}
+        </ul>
+        <div className={styles.actions}>
+          {stretch && (
+            <button type="button" className="button small" onClick={() => setRange(stretch.from, stretch.to)}>
+              <ZoomIn /> Zoom to this stretch
+            </button>
+          )}
+          <Link
+            className="button small"
+            to={{ pathname: paths.conversations(project.id), ...filtersAddress(listFilters(selection)) }}
+          >
+            <List /> Open in the list
+          </Link>
+        </div>
+      </header>
+      <div className={styles.scroller}>
+        {may("readPayloads", project) && <Explain selection={selection} />}
+        <Matches selection={selection} />
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,92 @@
+import { useQuery } from "@tanstack/react-query";
+import { Check, ListFilter } from "lucide-react";
+import { useState } from "react";
+import { explainQuery, type Factor, type Selection } from "../../api/metrics";
+import { formatCount } from "../../ui/format";
+import { useProject } from "../shell/useProject";
+import styles from "./DrillDown.module.css";
+import { formatShare } from "./measures";
+import { Pending } from "./Pending";
+import { holds, narrowed, widened } from "./selection";
+import { useView } from "./useView";
+
+const SHOWN_AT_FIRST = 3;
+
+export function Explain({ selection }: { selection: Selection }) {
+  const { project } = useProject();
+  const [isWhole, setIsWhole] = useState(false);
+  // Without its attributes, so that the factors stay where they are as one is turned on and off.
+  const { data, error, refetch } = useQuery(explainQuery(project.id, { ...selection, attribute: undefined }));
+  const factors = data?.factors ?? [];
+  return (
+    <section className={styles.explain} aria-label="Explain">
+      <header>
+        <h3>Explain</h3>
+        <p className="faint">what sets these steps apart</p>
+      </header>
+      {!data && <Pending error={error} onRetry={refetch} doing="Comparing…" />}
+      {data && factors.length === 0 && (
+        <p className={styles.remark}>
+          <strong>Nothing stands out.</strong>{" "}
+          {data.note ?? "No attribute is much commoner in the selection than outside it."}
+        </p>
+      )}
+      <ul>
+        {factors.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((factor) => (
+          <li key={`${factor.attribute}=${factor.value}`}>
+            <FactorRow factor={factor} selection={selection} />
+          </li>
+        ))}
+      </ul>
+      {data && data.selected > 0 && (
+        <footer>
+          <p>
+            Compared {formatCount(data.selected)}
+            {data.selected < data.selected_total && ` of the ${formatCount(data.selected_total)}`} selected with{" "}
+            {formatCount(data.baseline)} outside. {factors.length > 0 && data.note}
+          </p>
+          {factors.length > SHOWN_AT_FIRST && (
+            <button type="button" className="button small quiet" onClick={() => setIsWhole(!isWhole)}>
+              {isWhole ? "Show fewer" : `Show all ${factors.length}`}
+            </button>
+          )}
+        </footer>
+      )}
+    </section>
+  );
+}
+
+function FactorRow({ factor, selection }: { factor: Factor; selection: Selection }) {
+  const { change } = useView();
+  const filter = factor.filter as Selection;
+  const isApplied = holds(selection, filter);
+  const shares = [
+    { side: "Selected", share: factor.share_selected, count: factor.count_selected },
+    { side: "Outside", share: factor.share_baseline, count: factor.count_baseline },
+  ];
+  return (
+    <button
+      type="button"
+      className={styles.factor}
+      aria-pressed={isApplied}
+      title={isApplied ? "Remove this filter" : "Show only the conversations with this"}
+      onClick={() => change({ selection: (isApplied ? widened : narrowed)(selection, filter) })}
+    >
+      <span className={styles.attribute}>
+        <code>
+          {factor.attribute} = <strong>{factor.value}</strong>
+        </code>
+        {isApplied ? <Check /> : <ListFilter />}
+      </span>
+      {shares.map(({ side, share, count }) => (
+        <span key={side} className={styles.share} data-side={side}>
+          {side}
+          <span className={styles.track}>
+            <span style={{ width: `${share * 100}%` }} />
+          </span>
+          <strong>{formatShare(share)}</strong> <span>({formatCount(count)})</span>
+        </span>
+      ))}
+    </button>
+  );
+}
