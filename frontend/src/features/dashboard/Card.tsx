@@ -4,7 +4,7 @@ import styles from "./DashboardPage.module.css";
 
 interface Props {
   title: string;
-  hint?: string;
+  hint?: string | undefined;
   width: "third" | "half" | "whole";
   aside?: ReactNode;
   /** Said in place of the content. */

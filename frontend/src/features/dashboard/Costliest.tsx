@@ -46,7 +46,8 @@ export function Costliest() {
     cost: formatCost(one.cost_usd),
   }));
   const seesEndUsers = may("readPayloads", project);
-  const shared = { width: seesEndUsers ? "half" : "whole", waiting: error?.message ?? "Loading…" } as const;
+  const hint = data?.ignores_labels ? "unfiltered, as the range is so large" : undefined;
+  const shared = { hint, width: seesEndUsers ? "half" : "whole", waiting: error?.message ?? "Loading…" } as const;
   return (
     <>
       <Ranking {...shared} what="Conversation" counted="Turns" rows={conversations} />
@@ -58,16 +59,17 @@ export function Costliest() {
 interface RankingProps {
   what: string;
   counted: string;
+  hint: string | undefined;
   width: "half" | "whole";
   waiting: string;
   rows: Row[] | undefined;
 }
 
-function Ranking({ what, counted, width, waiting, rows }: RankingProps) {
+function Ranking({ what, counted, hint, width, waiting, rows }: RankingProps) {
   const noun = what.toLowerCase();
   const empty = rows ? rows.length === 0 && `No ${noun} in this range has a known cost.` : waiting;
   return (
-    <Card title={`Costliest ${noun}s`} width={width} empty={empty}>
+    <Card title={`Costliest ${noun}s`} hint={hint} width={width} empty={empty}>
       <div className={styles.scroller}>
         <table className={styles.table}>
           <thead>

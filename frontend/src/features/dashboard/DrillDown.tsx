@@ -12,7 +12,7 @@ import { useProject } from "../shell/useProject";
 import styles from "./DrillDown.module.css";
 import { Explain } from "./Explain";
 import { Matches } from "./Matches";
-import { conditionsOf, holds, listFilters, selectedStretch, widened } from "./selection";
+import { conditionsOf, holds, selectedStretch, widened } from "./selection";
 import { useView } from "./useView";
 
 /** Takes the focus, and hands it back to where the selection was made. */
@@ -78,7 +78,7 @@ export function DrillDown({ selection }: { selection: Selection }) {
           )}
           <Link
             className="button small"
-            to={{ pathname: paths.conversations(project.id), ...filtersAddress(listFilters(selection)) }}
+            to={{ pathname: paths.conversations(project.id), ...filtersAddress(selection) }}
           >
             <List /> Open in the list
           </Link>

@@ -42,8 +42,9 @@ export function Explain({ selection }: { selection: Selection }) {
         <footer>
           <p>
             Compared {formatCount(data.selected)}
-            {data.selected < data.selected_total && ` of the ${formatCount(data.selected_total)}`} selected with{" "}
-            {formatCount(data.baseline)} outside. {factors.length > 0 && data.note}
+            {data.selected < data.selected_total &&
+              ` of ${data.is_total_exact ? "the" : "about"} ${formatCount(data.selected_total)}`}{" "}
+            selected with {formatCount(data.baseline)} outside. {factors.length > 0 && data.note}
           </p>
           {factors.length > SHOWN_AT_FIRST && (
             <button type="button" className="button small quiet" onClick={() => setIsWhole(!isWhole)}>
@@ -58,7 +59,7 @@ export function Explain({ selection }: { selection: Selection }) {
 
 function FactorRow({ factor, selection }: { factor: Factor; selection: Selection }) {
   const { change } = useView();
-  const filter = factor.filter as Selection;
+  const filter = factor.filter;
   const isApplied = holds(selection, filter);
   const shares = [
     { side: "Selected", share: factor.share_selected, count: factor.count_selected },

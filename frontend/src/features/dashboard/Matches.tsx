@@ -30,14 +30,14 @@ export function Matches({ selection }: { selection: Selection }) {
     if (!hasNextPage)
       return conversations.length === 0 && <p className={styles.remark}>No conversation has such a step.</p>;
     return (
-      <button type="button" className="button" onClick={() => fetchNextPage()}>
+      <button type="button" className={`button ${styles.more}`} onClick={() => fetchNextPage()}>
         Show more
       </button>
     );
   }
 
   return (
-    <section className={styles.matches} aria-label="Matching conversations">
+    <section aria-label="Matching conversations">
       <header>
         <h3>Conversations</h3>
         <p className="faint">{data && `${formatCount(conversations.length)}${hasNextPage ? " so far" : ""}`}</p>

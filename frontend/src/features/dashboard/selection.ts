@@ -4,7 +4,6 @@ import type { Extent } from "../../ui/charts/shapes";
 import { type Stretch, stretchOf } from "../../ui/charts/timeAxis";
 import { codeInWords, formatDuration } from "../../ui/format";
 import { lookOf } from "../../ui/kinds";
-import type { Filters } from "../conversations/filters";
 import { LABELS } from "./address";
 
 export function timesOf({ from, to }: Stretch) {
@@ -83,8 +82,4 @@ export function conditionsOf(selection: Selection): Condition[] {
 function describeDurations(least = 0, most?: number): string {
   if (most === undefined) return `≥ ${formatDuration(least)}`;
   return least ? `${formatDuration(least)} – ${formatDuration(most)}` : `< ${formatDuration(most)}`;
-}
-
-export function listFilters({ attribute, ...plain }: Selection): Filters {
-  return { ...Object.fromEntries(Object.entries(plain).map(([name, value]) => [name, String(value)])), attribute };
 }
