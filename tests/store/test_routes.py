@@ -45,6 +45,10 @@ TENANT_ROUTES = {
     "DELETE api/v1/tags/<uuid:tag_id>": ("member", None),
     "DELETE api/v1/scores/<uuid:score_id>": ("member", None),
     "GET api/v1/projects/<uuid:project_id>/tags": ("viewer", None),
+    "GET api/v1/projects/<uuid:project_id>/views": ("viewer", None),
+    "POST api/v1/projects/<uuid:project_id>/views": ("member", {"name": "new", "filters": {"range": "1h"}}),
+    "PATCH api/v1/views/<uuid:view_id>": ("member", {"name": "renamed"}),
+    "DELETE api/v1/views/<uuid:view_id>": ("member", None),
     "GET api/v1/projects/<uuid:project_id>/metrics": ("analyst", None),
     "GET api/v1/projects/<uuid:project_id>/dashboard": ("analyst", None),
     "GET api/v1/projects/<uuid:project_id>/explain": ("viewer", None),
@@ -109,6 +113,7 @@ def theirs(new_project):
 def address(route, project):
     [conversation] = project.conversations()
     spare = {"name": "spare", "role": "viewer"}
+    view = {"name": SECRET, "filters": {"q": SECRET}}
     ids = {
         "project_id": lambda: project.id,
         "tenant_id": lambda: project.tenant,
@@ -118,6 +123,7 @@ def address(route, project):
         "key_id": lambda: project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
         "token_id": lambda: project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
         "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
+        "view_id": lambda: project.call("POST", f"/projects/{project.id}/views", view).json()["id"],
         "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
         "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
     }

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "playhead_server.storage",
     "playhead_server.conversations",
     "playhead_server.conversations.annotations",
+    "playhead_server.conversations.saved_views",
     "playhead_server.metrics",
     "playhead_server.ingest",
 ]

@@ -518,6 +518,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description In the order of their names. */
+        get: operations["list_saved_views"];
+        put?: never;
+        post: operations["save_view"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/scores/{score_id}": {
         parameters: {
             query?: never;
@@ -596,6 +613,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/views/{view_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_saved_view"];
+        options?: never;
+        head?: never;
+        patch: operations["change_saved_view"];
         trace?: never;
     };
 }
@@ -1398,6 +1431,10 @@ export interface components {
             /** @description Without it, it is about the whole conversation. */
             event_id?: string | null;
         };
+        NewSavedViewRequest: {
+            name: string;
+            filters: components["schemas"]["SavedFiltersRequest"];
+        };
         /** @description It needs a value, a label or a comment. Feedback is the score named `feedback`: 1 is good, 0 is bad. */
         NewScoreRequest: {
             name: string;
@@ -1448,6 +1485,11 @@ export interface components {
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             user_attributes?: string[];
             prices?: components["schemas"]["PriceRequest"][];
+        };
+        PatchedSavedViewChangeRequest: {
+            name?: string;
+            /** @description They replace all that it had. */
+            filters?: components["schemas"]["SavedFiltersRequest"];
         };
         /** @description Adds `from` beside `to`, since Python cannot name it. */
         Peers: {
@@ -1549,6 +1591,8 @@ export interface components {
             /** Format: date-time */
             last_received_at: string;
         };
+        /** @enum {string} */
+        RangeEnum: "15m" | "1h" | "6h" | "24h" | "7d" | "30d" | "all";
         Refusal: {
             code: string;
             /** @description Of spans or records for the codes that begin `invalid_`, else requests. */
@@ -1570,6 +1614,174 @@ export interface components {
         };
         /** @enum {string} */
         Role: "analyst" | "viewer" | "member" | "admin" | "owner";
+        /** @description The fields of a selection, `from` to `attribute`, must all hold for one event. */
+        SavedFilters: {
+            /** Format: date-time */
+            from?: string;
+            /** Format: date-time */
+            to?: string;
+            kind?: components["schemas"]["KindEnum"];
+            name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
+            status?: components["schemas"]["StatusEnum"];
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Not included.
+             */
+            max_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_first_token_ms?: number;
+            /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
+            attribute?: string[];
+            /** @description Words, "phrases" and key=value, all in the conversation. */
+            q?: string;
+            external_id?: string;
+            user_id?: string;
+            trace_id?: string;
+            /** @description The name of a tool that it called. */
+            tool?: string;
+            has_errors?: boolean;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_cost_usd?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            max_cost_usd?: number;
+            /**
+             * Format: double
+             * @description The least `duration_ms` of the conversation, included.
+             */
+            min_conversation_ms?: number;
+            /**
+             * Format: double
+             * @description Its greatest, included.
+             */
+            max_conversation_ms?: number;
+            tag?: string;
+            /** @description The name of a score that the conversation or a step of it has. */
+            score?: string;
+            /**
+             * Format: double
+             * @description The least value of that score, included.
+             */
+            min_score?: number;
+            /**
+             * Format: double
+             * @description Its greatest value, included.
+             */
+            max_score?: number;
+            /** @description Counts back from when the view is opened, in place of `from` and `to`. */
+            range?: components["schemas"]["RangeEnum"];
+        };
+        /** @description The fields of a selection, `from` to `attribute`, must all hold for one event. */
+        SavedFiltersRequest: {
+            /** Format: date-time */
+            from?: string;
+            /** Format: date-time */
+            to?: string;
+            kind?: components["schemas"]["KindEnum"];
+            name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
+            status?: components["schemas"]["StatusEnum"];
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Not included.
+             */
+            max_duration_ms?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_first_token_ms?: number;
+            /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
+            attribute?: string[];
+            /** @description Words, "phrases" and key=value, all in the conversation. */
+            q?: string;
+            external_id?: string;
+            user_id?: string;
+            trace_id?: string;
+            /** @description The name of a tool that it called. */
+            tool?: string;
+            has_errors?: boolean;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            min_cost_usd?: number;
+            /**
+             * Format: double
+             * @description Included.
+             */
+            max_cost_usd?: number;
+            /**
+             * Format: double
+             * @description The least `duration_ms` of the conversation, included.
+             */
+            min_conversation_ms?: number;
+            /**
+             * Format: double
+             * @description Its greatest, included.
+             */
+            max_conversation_ms?: number;
+            tag?: string;
+            /** @description The name of a score that the conversation or a step of it has. */
+            score?: string;
+            /**
+             * Format: double
+             * @description The least value of that score, included.
+             */
+            min_score?: number;
+            /**
+             * Format: double
+             * @description Its greatest value, included.
+             */
+            max_score?: number;
+            /** @description Counts back from when the view is opened, in place of `from` and `to`. */
+            range?: components["schemas"]["RangeEnum"];
+        };
+        SavedView: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            filters: components["schemas"]["SavedFilters"];
+            /** @description The email of the member who saved it. */
+            author: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Whether the caller may change and delete it. */
+            may_change: boolean;
+        };
+        SavedViewPage: {
+            results: components["schemas"]["SavedView"][];
+            next: string | null;
+        };
         Score: {
             id: string;
             /** @description Its step. Null where it is about the whole conversation. */
@@ -3085,6 +3297,73 @@ export interface operations {
             };
         };
     };
+    list_saved_views: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedViewPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_view: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSavedViewRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     delete_score: {
         parameters: {
             query?: never;
@@ -3315,6 +3594,69 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_saved_view: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                view_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_saved_view: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                view_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSavedViewChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
             };
             /** @description A problem. */
             default: {
