@@ -1,7 +1,12 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { type Cursor, everyPage, nextCursor } from "./paging";
+import type { components } from "./schema";
 import type { ConversationQuery } from "./types";
+
+export type ListedConversation = components["schemas"]["ListedConversation"];
+export type Snippet = components["schemas"]["Snippet"];
+export type Label = "name" | "model" | "service" | "environment" | "release";
 
 const CONVERSATIONS_A_PAGE = 50;
 const EVENTS_A_PAGE = 20_000;
@@ -10,6 +15,18 @@ const EVENTS_A_PAGE = 20_000;
 export function searchConversations(project_id: string, body: ConversationQuery, signal: AbortSignal, cursor?: Cursor) {
   const params = { path: { project_id }, query: { cursor, limit: CONVERSATIONS_A_PAGE } };
   return bodyOf(api.POST("/api/v1/projects/{project_id}/conversations/search", { params, body, signal }));
+}
+
+/** The busiest values of a label. */
+export function labelsQuery(project_id: string, group_by: Label, from: string | undefined, to: string | undefined) {
+  const params = { path: { project_id }, query: { group_by, from, to } };
+  return queryOptions({
+    queryKey: ["project", project_id, "label values", params.query],
+    queryFn: async ({ signal }) => {
+      const { groups } = await bodyOf(api.GET("/api/v1/projects/{project_id}/metrics", { params, signal }));
+      return groups.flatMap(({ label }) => label || []);
+    },
+  });
 }
 
 export function conversationQuery(conversation_id: string) {

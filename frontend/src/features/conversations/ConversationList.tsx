@@ -1,5 +1,6 @@
-import { ArrowUp, ListFilter } from "lucide-react";
+import { ArrowUp, ListFilter, Lock } from "lucide-react";
 import { Link } from "react-router";
+import { hasStatus } from "../../api/errors";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { plural } from "../../ui/format";
@@ -7,8 +8,9 @@ import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import styles from "./ConversationsPage.module.css";
 import { ConversationTable } from "./ConversationTable";
-import type { Filters } from "./filters";
+import { type Filters, isNarrowed, readsPayloads } from "./filters";
 import { LoadMore } from "./LoadMore";
+import { SearchProgress } from "./SearchProgress";
 import { useConversationList } from "./useConversationList";
 import { useReadersPlace } from "./useReadersPlace";
 
@@ -21,7 +23,7 @@ interface Props {
 export function ConversationList({ project, filters, onClearFilters }: Props) {
   const { isReading, toTop, scrollerProps } = useReadersPlace(JSON.stringify([project.id, filters]));
   const { shown, conversations, news, allAreNews, showNews } = useConversationList(project.id, filters, isReading);
-  const isFiltered = Object.keys(filters).length > 0;
+  const isFiltered = isNarrowed(filters) || Boolean(filters.from || filters.to) || (filters.range ?? "all") !== "all";
 
   function goToNews() {
     showNews();
@@ -36,6 +38,13 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
     );
     if (!conversations) {
       if (!shown.error) return <Loading />;
+      if (hasStatus(shown.error, 403) && isFiltered) {
+        return (
+          <Placeholder Icon={Lock} title="You may not use these filters" action={clear}>
+            {shown.error.message}
+          </Placeholder>
+        );
+      }
       return <RequestFailed error={shown.error} what="Conversations" onRetry={shown.refetch} wayOut={clear} />;
     }
     if (conversations.length === 0 && !shown.hasNextPage) {
@@ -43,22 +52,22 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
       if (!isFiltered) return <Loading />;
       return (
         <Placeholder Icon={ListFilter} title="No conversations match" action={clear}>
-          Ids and names must match exactly. Time, kind, step name, duration and errors must all match the same step.{" "}
+          {filters.q ? "A search matches whole words, and needs every one. " : "Ids and names must match exactly. "}
+          The time range and the filters of a step must all match the same step.{" "}
           <Link className="link" to={paths.ingest(project.id)}>
             Why don't I see my trace?
           </Link>
         </Placeholder>
       );
     }
+    const more = { isLoading: shown.isFetching, error: shown.error, load: shown.fetchNextPage };
     return (
       <>
-        <ConversationTable project={project} conversations={conversations} />
+        {conversations.length > 0 && <ConversationTable project={project} conversations={conversations} q={filters.q} />}
         <footer className={styles.end}>
-          {shown.hasNextPage ? (
-            <LoadMore isLoading={shown.isFetching} error={shown.error} load={shown.fetchNextPage} />
-          ) : (
-            plural(conversations.length, isFiltered ? "matching conversation" : "conversation")
-          )}
+          {!shown.hasNextPage && plural(conversations.length, isFiltered ? "matching conversation" : "conversation")}
+          {shown.hasNextPage &&
+            (readsPayloads(filters) ? <SearchProgress found={conversations.length} {...more} /> : <LoadMore {...more} />)}
         </footer>
       </>
     );

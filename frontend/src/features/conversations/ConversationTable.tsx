@@ -1,8 +1,8 @@
 import { memo } from "react";
 import { Link, useLocation } from "react-router";
+import type { ListedConversation } from "../../api/conversations";
 import { may } from "../../api/roles";
-import type { Conversation, Project } from "../../api/types";
-import { paths } from "../../paths";
+import type { Project } from "../../api/types";
 import { Cost } from "../../ui/Cost";
 import { formatAgo, formatCompact, formatCount, formatDuration, formatExactTime, UNKNOWN } from "../../ui/format";
 import { ErrorsBadge, GapsBadge } from "../../ui/ProblemBadges";
@@ -11,11 +11,20 @@ import { describeTokens, totalTokens } from "../../ui/usage";
 import { useNow } from "../../ui/useNow";
 import { FeedbackBadges } from "../annotations/Feedback";
 import styles from "./ConversationTable.module.css";
+import { MatchingStep } from "./MatchingStep";
+import { rowAddress } from "./matching";
 import { titleOf } from "./titleOf";
 
 const TAGS_SHOWN = 2;
 
-export function ConversationTable({ project, conversations }: { project: Project; conversations: Conversation[] }) {
+interface Props {
+  project: Project;
+  conversations: ListedConversation[];
+  /** What was searched for. */
+  q?: string;
+}
+
+export function ConversationTable({ project, conversations, q = "" }: Props) {
   const now = useNow();
   const { search, hash } = useLocation();
   const showsIdentities = may("readPayloads", project);
@@ -59,6 +68,7 @@ export function ConversationTable({ project, conversations }: { project: Project
             showsIdentities={showsIdentities}
             listAddress={search + hash}
             now={now}
+            q={q}
           />
         ))}
       </tbody>
@@ -67,20 +77,21 @@ export function ConversationTable({ project, conversations }: { project: Project
 }
 
 interface RowProps {
-  conversation: Conversation;
+  conversation: ListedConversation;
   showsIdentities: boolean;
   /** Lets the replay link back to the list as it was filtered. */
   listAddress: string;
   now: number;
+  q: string;
 }
 
-const Row = memo(function Row({ conversation, showsIdentities, listAddress, now }: RowProps) {
-  const { id, project_id, user_id, user_ids, external_id, end_time } = conversation;
-  const link = { to: paths.replay(project_id, id), state: { listAddress } };
+const Row = memo(function Row({ conversation, showsIdentities, listAddress, now, q }: RowProps) {
+  const { user_id, user_ids, external_id, end_time } = conversation;
+  const link = { to: rowAddress(conversation, q), state: { listAddress } };
   const isUntitled = showsIdentities && !conversation.title;
   const explained = { ...link, tabIndex: -1, className: styles.explained };
   return (
-    <tr>
+    <tr className={conversation.match ? styles.matched : undefined}>
       <th scope="row">
         <div className={styles.opening}>
           <Link {...link} className={isUntitled ? "one-line faint" : "one-line"} dir="auto">
@@ -91,6 +102,7 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now 
           <ErrorsBadge count={conversation.error_count} />
           <GapsBadge count={conversation.gaps.length} />
         </div>
+        <MatchingStep conversation={conversation} q={q} linkState={link.state} />
       </th>
       {showsIdentities && (
         <>

@@ -1,13 +1,17 @@
 import { useState } from "react";
-import { useLocation, useNavigate } from "react-router";
+import { useLocation } from "react-router";
 import { plural } from "../../ui/format";
 import { useTitle } from "../../ui/useTitle";
 import { DeferredConnectPage } from "../connect/DeferredConnectPage";
 import { useProject } from "../shell/useProject";
 import { ConversationList } from "./ConversationList";
 import styles from "./ConversationsPage.module.css";
-import { FilterBar } from "./FilterBar";
-import { type Filters, filtersAddress, readFilters } from "./filters";
+import { may } from "../../api/roles";
+import { TimeRangePicker } from "../range/TimeRangePicker";
+import { FilterBar } from "./filtering/FilterBar";
+import { SearchBox } from "./SearchBox";
+import { useFilters } from "./useFilters";
+import { SavedViews } from "./views/SavedViews";
 
 export function ConversationsPage() {
   const { stats } = useProject();
@@ -20,22 +24,30 @@ export function ConversationsPage() {
 
 function FilteredConversations() {
   const { project, stats } = useProject();
-  const navigate = useNavigate();
-  const filters = readFilters(useLocation());
-  const setFilters = (next: Filters) => navigate(filtersAddress(next));
+  const [filters, setFilters] = useFilters(project.id);
+  const mayRead = may("readPayloads", project);
   useTitle("Conversations", project.name);
   return (
     <>
       <header className={styles.header}>
-        <div className={styles.title}>
-          <h1>Conversations</h1>
-          {stats && (
-            <p className="faint">
-              {plural(stats.conversations, "conversation")} and {plural(stats.events, "step")} in this project
-            </p>
-          )}
+        <div className={styles.row}>
+          <div className={styles.title}>
+            <h1>Conversations</h1>
+            {stats && (
+              <p className="faint">
+                {plural(stats.conversations, "conversation")} and {plural(stats.events, "step")} in this project
+              </p>
+            )}
+          </div>
+          {mayRead && <SavedViews project={project} filters={filters} onOpen={setFilters} />}
         </div>
-        <FilterBar project={project} filters={filters} onChange={setFilters} />
+        <search className={styles.filters} aria-label="Filters">
+          <div className={styles.row}>
+            {mayRead && <SearchBox q={filters.q} onSearch={(q) => setFilters({ ...filters, q })} />}
+            <TimeRangePicker withRefresh={false} />
+          </div>
+          <FilterBar filters={filters} onChange={setFilters} />
+        </search>
       </header>
       <ConversationList
         key={JSON.stringify(filters)}

@@ -1,27 +1,12 @@
-import { useEffect, useRef } from "react";
+import { type Paging, UNLESS_LOADING, useLoadInView } from "./useLoadInView";
 
-interface Props {
-  isLoading: boolean;
-  error: Error | null;
-  load: (options: { cancelRefetch: boolean }) => unknown;
-}
-
-const UNLESS_LOADING = { cancelRefetch: false };
-
-/** Presses itself while it is in view, until a page fails. */
-export function LoadMore({ isLoading, error, load }: Props) {
-  const button = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (isLoading || error || !button.current) return;
-    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && load(UNLESS_LOADING));
-    observer.observe(button.current);
-    return () => observer.disconnect();
-  }, [isLoading, error, load]);
+export function LoadMore(paging: Paging) {
+  const button = useLoadInView<HTMLButtonElement>(paging);
   return (
     <>
-      {error && <p role="alert">{error.message}</p>}
-      <button ref={button} type="button" className="button" onClick={() => load(UNLESS_LOADING)}>
-        {isLoading ? "Loading…" : "Load more"}
+      {paging.error && <p role="alert">{paging.error.message}</p>}
+      <button ref={button} type="button" className="button" onClick={() => paging.load(UNLESS_LOADING)}>
+        {paging.isLoading ? "Loading…" : "Load more"}
       </button>
     </>
   );

@@ -1,3 +1,4 @@
+import type { NewSavedView } from "../../api/savedViews";
 import type { ConversationQuery } from "../../api/types";
 import { boundsOf, readChoice } from "../range/range";
 
@@ -5,10 +6,9 @@ const OF_TIME = ["range", "from", "to"] as const;
 /** An empty one matches steps that have none. */
 const LABELS = ["name", "model", "service", "environment", "release"] as const;
 const FLAGS = ["turns", "has_errors"] as const;
+const STEP_AMOUNTS = ["min_duration_ms", "max_duration_ms", "min_first_token_ms"] as const;
 const AMOUNTS = [
-  "min_duration_ms",
-  "max_duration_ms",
-  "min_first_token_ms",
+  ...STEP_AMOUNTS,
   "min_cost_usd",
   "max_cost_usd",
   "min_conversation_ms",
@@ -19,6 +19,8 @@ const SCORE_BOUNDS = ["min_score", "max_score"] as const;
 const IN_QUERY = ["kind", ...LABELS, "status", ...FLAGS, ...AMOUNTS, "tool", "trace_id"] as const;
 /** A browser never sends the fragment, so these reach no proxy's log. */
 const IN_FRAGMENT = ["q", "user_id", "external_id", "tag", "score", ...SCORE_BOUNDS] as const;
+
+const OF_STEPS = ["from", "to", "kind", ...LABELS, "turns", "status", ...STEP_AMOUNTS, "attribute", "q"];
 
 export type FilterName = (typeof OF_TIME | typeof IN_QUERY | typeof IN_FRAGMENT)[number];
 /** As written in the address. The server checks the values, and says what is wrong with one. */
@@ -62,7 +64,7 @@ function given(names: readonly FilterName[], lookUp: (name: FilterName) => Typed
 }
 
 /** Numbers and flags as the API takes them. What is neither goes as it is, for the server to explain. */
-export function typed(filters: Filters): ConversationQuery & { range?: string } {
+export function typed(filters: Filters): NewSavedView["filters"] {
   const entries = Object.entries(filters).map(([name, value]) => {
     if (isAmong([...AMOUNTS, ...SCORE_BOUNDS], name) && Number.isFinite(Number(value))) return [name, Number(value)];
     return [name, isAmong(FLAGS, name) && (value === "true" || value === "false") ? value === "true" : value];
@@ -76,6 +78,15 @@ export function searchBody(filters: Filters, now: number): ConversationQuery {
   return range ? { ...body, from: boundsOf({ range }, now).from, to: undefined } : body;
 }
 
+/** Whether two sets of filters list the same conversations, however they are written. */
+export function areAlike(one: TypedFilters, other: TypedFilters): boolean {
+  const [first, second] = [one, other].map((filters) => {
+    const { range, ...rest } = typed(readFilters(filtersAddress(filters)));
+    return JSON.stringify([range ?? "all", rest]);
+  });
+  return first === second;
+}
+
 export function timeOf({ range, from, to }: Filters): Filters {
   return { range, from, to };
 }
@@ -83,6 +94,11 @@ export function timeOf({ range, from, to }: Filters): Filters {
 /** By anything but time. */
 export function isNarrowed(filters: Filters): boolean {
   return Object.keys(filters).some((name) => !isAmong(OF_TIME, name));
+}
+
+/** "The last hour" alone singles out no step, though the server names one. */
+export function pointsAtSteps(filters: Filters): boolean {
+  return Object.keys(filters).some((name) => isAmong(OF_STEPS, name));
 }
 
 /** Such a search decrypts payloads as it goes, so it takes time and its pages may be empty. */

@@ -9,7 +9,7 @@ export function countNews(shown: Row[], latest: Row[]): number {
 }
 
 /** The rows on screen with the tags and feedback that they have now. That moves no row, so it need not wait. */
-export function withLatestAnnotations(shown: Conversation[], latest: Conversation[]): Conversation[] {
+export function withLatestAnnotations<Listed extends Conversation>(shown: Listed[], latest: Listed[]): Listed[] {
   const fresh = new Map(latest.map((row) => [row.id, row]));
   return shown.map((row) => {
     const { tags, feedback } = fresh.get(row.id) ?? row;
