@@ -12,6 +12,7 @@ import { Shell } from "./features/shell/Shell";
 import { Loading } from "./ui/Placeholder";
 
 // The first download has the replay and the list, where links lead.
+const AlertsPage = lazy(async () => ({ default: (await import("./features/alerts/AlertsPage")).AlertsPage }));
 const ComparePage = lazy(async () => ({ default: (await import("./features/compare/ComparePage")).ComparePage }));
 const DashboardPage = lazy(async () => ({
   default: (await import("./features/dashboard/DashboardPage")).DashboardPage,
@@ -37,6 +38,7 @@ export function App() {
             <Route path="conversations/:conversationId" element={<ReplayPage />} />
             <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
             <Route path="dashboard" element={whenLoaded(<DashboardPage />)} />
+            <Route path="alerts" element={whenLoaded(<AlertsPage />)} />
             <Route path="connect" element={<DeferredConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
             <Route path="settings" element={whenLoaded(<SettingsPage />)} />

@@ -63,11 +63,17 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
     const more = { isLoading: shown.isFetching, error: shown.error, load: shown.fetchNextPage };
     return (
       <>
-        {conversations.length > 0 && <ConversationTable project={project} conversations={conversations} q={filters.q} />}
+        {conversations.length > 0 && (
+          <ConversationTable project={project} conversations={conversations} q={filters.q} />
+        )}
         <footer className={styles.end}>
           {!shown.hasNextPage && plural(conversations.length, isFiltered ? "matching conversation" : "conversation")}
           {shown.hasNextPage &&
-            (readsPayloads(filters) ? <SearchProgress found={conversations.length} {...more} /> : <LoadMore {...more} />)}
+            (readsPayloads(filters) ? (
+              <SearchProgress found={conversations.length} {...more} />
+            ) : (
+              <LoadMore {...more} />
+            ))}
         </footer>
       </>
     );

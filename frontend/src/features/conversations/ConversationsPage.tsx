@@ -1,13 +1,13 @@
 import { useState } from "react";
 import { useLocation } from "react-router";
+import { may } from "../../api/roles";
 import { plural } from "../../ui/format";
 import { useTitle } from "../../ui/useTitle";
 import { DeferredConnectPage } from "../connect/DeferredConnectPage";
+import { TimeRangePicker } from "../range/TimeRangePicker";
 import { useProject } from "../shell/useProject";
 import { ConversationList } from "./ConversationList";
 import styles from "./ConversationsPage.module.css";
-import { may } from "../../api/roles";
-import { TimeRangePicker } from "../range/TimeRangePicker";
 import { FilterBar } from "./filtering/FilterBar";
 import { SearchBox } from "./SearchBox";
 import { useFilters } from "./useFilters";

@@ -14,7 +14,8 @@ function plainTerms(q: string): string[] {
 export function textToFind({ parts }: Snippet, q: string): string | undefined {
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
   const wanted = plainTerms(q).map(letters);
-  return parts.find(({ text, is_match }) => is_match && wanted.some((term) => term.includes(letters(fold(text)))))?.text;
+  return parts.find(({ text, is_match }) => is_match && wanted.some((term) => term.includes(letters(fold(text)))))
+    ?.text;
 }
 
 export function stepAddress(projectId: string, conversationId: string, eventId: string, find?: string): string {

@@ -16,7 +16,8 @@ export function useFilters(projectId: string): [Filters, (filters: TypedFilters)
     const address = { search: changedSearch(search, { refresh, compare }), hash };
     const filters = readFilters(address);
     // A search is not live, so asking again must search again. Going back to it shows what it found before.
-    if (readsPayloads(filters)) void client.resetQueries({ ...shownConversationsQuery(projectId, filters), exact: true });
+    if (readsPayloads(filters))
+      void client.resetQueries({ ...shownConversationsQuery(projectId, filters), exact: true });
     void navigate(address, { replace: address.search === location.search && hash === location.hash });
   }
 

@@ -69,10 +69,20 @@ export function ViewItem({ view, isOpen, onOpen }: { view: SavedView; isOpen: bo
           </button>
           {view.may_change && (
             <>
-              <button type="button" className={ICON_BUTTON} aria-label={`Rename ${view.name}`} onClick={() => turnTo("renaming")}>
+              <button
+                type="button"
+                className={ICON_BUTTON}
+                aria-label={`Rename ${view.name}`}
+                onClick={() => turnTo("renaming")}
+              >
                 <Pencil />
               </button>
-              <button type="button" className={ICON_BUTTON} aria-label={`Delete ${view.name}`} onClick={() => turnTo("deleting")}>
+              <button
+                type="button"
+                className={ICON_BUTTON}
+                aria-label={`Delete ${view.name}`}
+                onClick={() => turnTo("deleting")}
+              >
                 <Trash2 />
               </button>
             </>
