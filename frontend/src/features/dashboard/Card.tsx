@@ -17,7 +17,7 @@ export function Card({ title, hint, width, aside, empty, children }: Props) {
     <section className={styles.card} data-width={width} aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <p className="faint">{hint}</p>
+        <p className="faint one-line">{hint}</p>
         {!empty && aside}
       </header>
       {empty ? <p className={styles.nothing}>{empty}</p> : children}

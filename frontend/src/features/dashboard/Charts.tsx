@@ -1,10 +1,10 @@
-import type { Dashboard, Line, Selection } from "../../api/metrics";
+import type { Dashboard, Departure, Line, Selection } from "../../api/metrics";
 import { HeatKey, HeatMap } from "../../ui/charts/HeatMap";
 import { SeriesChart, type SeriesChartProps } from "../../ui/charts/SeriesChart";
 import { codeInWords } from "../../ui/format";
 import { Card, Key } from "./Card";
 import { COUNT, DURATION, errorRate, formatStep, SHARE } from "./measures";
-import { selectedDurations, subjectOf } from "./selection";
+import { labelText, selectedDurations, subjectOf } from "./selection";
 import { COLOURS, type Measured, PERCENTILES, seriesOf } from "./series";
 import { useView } from "./useView";
 
@@ -14,6 +14,15 @@ const FIRST_TOKEN: Measured[] = [
   { name: "p50", colour: COLOURS.teal, measure: (one) => one.first_token_p50_ms },
   { name: "p95", colour: COLOURS.blue, measure: (one) => one.first_token_p95_ms },
 ];
+
+interface Props {
+  data: Dashboard;
+  /** Where the data is of one operation, and the dashboard is not. */
+  operation?: Pick<Departure, "kind" | "name">;
+}
+
+const hintOf = (usual: string, operation: Props["operation"]) =>
+  `of ${operation ? labelText("name", operation.name) : usual}`;
 
 interface LineCardProps extends Pick<SeriesChartProps, "label" | "shape" | "unit"> {
   hint?: string;
@@ -25,52 +34,58 @@ interface LineCardProps extends Pick<SeriesChartProps, "label" | "shape" | "unit
   selects: Selection;
 }
 
-function LineCard({ hint, width = "third", empty, line, measured, selects, ...chart }: LineCardProps) {
+function LineCard({ hint, width = "third", empty, line, measured, selects, label, ...chart }: LineCardProps) {
   const { select } = useView();
   const aside = measured.length > 1 && <Key series={measured} />;
   return (
-    <Card title={chart.label} hint={hint} width={width} aside={aside} empty={empty}>
-      <SeriesChart {...chart} {...seriesOf(line, measured)} onSelect={(stretch) => select(stretch, selects)} />
+    <Card title={label} hint={hint} width={width} aside={aside} empty={empty}>
+      <SeriesChart
+        label={hint ? `${label} ${hint}` : label}
+        {...chart}
+        {...seriesOf(line, measured)}
+        onSelect={(stretch) => select(stretch, selects)}
+      />
     </Card>
   );
 }
 
-export function LatencyChart({ data }: { data: Dashboard }) {
+export function LatencyChart({ data, operation }: Props) {
   return (
     <LineCard
       label="Latency"
-      hint={`of ${data.subject}`}
+      hint={hintOf(data.subject, operation)}
       width="half"
       empty={data.latency.total.p50_ms === null && NO_DURATIONS}
       shape="lines"
       unit={DURATION}
       line={data.latency}
       measured={PERCENTILES}
-      selects={subjectOf(data)}
+      selects={{ ...subjectOf(data), ...operation }}
     />
   );
 }
 
-export function LatencyHeatMap({ data }: { data: Dashboard }) {
+export function LatencyHeatMap({ data, operation }: Props) {
   const { labels, selection, select } = useView();
   const { edges_ms, counts } = data.heat_map;
-  const [title, subject] = ["Latency heat map", subjectOf(data)];
+  const [title, hint] = ["Latency heat map", hintOf(data.subject, operation)];
+  const subject = { ...subjectOf(data), ...operation };
   const empty = edges_ms.length < 2 && NO_DURATIONS;
   return (
-    <Card title={title} hint={`of ${data.subject}`} width="half" aside={<HeatKey counts={counts} />} empty={empty}>
+    <Card title={title} hint={hint} width="half" aside={<HeatKey counts={counts} />} empty={empty}>
       <HeatMap
-        label={title}
+        label={`${title} ${hint}`}
         unit={DURATION}
         edges={edges_ms}
         counts={counts}
-        selected={selection && selectedDurations(selection, labels, subject)}
+        selected={selection && selectedDurations(selection, { ...labels, ...subject })}
         onSelect={(stretch, ms) => select(stretch, { ...subject, min_duration_ms: ms?.[0], max_duration_ms: ms?.[1] })}
       />
     </Card>
   );
 }
 
-export function ThroughputChart({ data }: { data: Dashboard }) {
+export function ThroughputChart({ data }: Props) {
   return (
     <LineCard
       label="Throughput"
@@ -84,21 +99,21 @@ export function ThroughputChart({ data }: { data: Dashboard }) {
   );
 }
 
-export function ErrorChart({ data }: { data: Dashboard }) {
+export function ErrorChart({ data, operation }: Props) {
   return (
     <LineCard
       label="Error rate"
-      hint="of steps"
+      hint={hintOf("steps", operation)}
       shape="lines"
       unit={SHARE}
       line={data.steps}
       measured={[{ name: "Failed", colour: "var(--danger)", measure: errorRate }]}
-      selects={{ status: "error" }}
+      selects={{ status: "error", ...operation }}
     />
   );
 }
 
-export function FirstTokenChart({ data }: { data: Dashboard }) {
+export function FirstTokenChart({ data }: Props) {
   return (
     <LineCard
       label="Time to first token"

@@ -11,6 +11,7 @@ import styles from "./DashboardPage.module.css";
 import { DrillDown } from "./DrillDown";
 import { EmptyRange } from "./EmptyRange";
 import { LabelFilters } from "./LabelFilters";
+import { fineStep } from "./measures";
 import { useView } from "./useView";
 
 export function DashboardPage() {
@@ -18,7 +19,7 @@ export function DashboardPage() {
   const { from, to, compare, refreshMs } = useTimeRange();
   const { labels, group, selection, change } = useView();
   const { data, error, refetch, isPlaceholderData } = useQuery({
-    ...dashboardQuery(project.id, { from, to, ...labels, group_by: group, compare }),
+    ...dashboardQuery(project.id, { from, to, step: fineStep(from, to), ...labels, group_by: group, compare }),
     ...(refreshMs && { refetchInterval: refreshMs }),
   });
   useTitle("Dashboard", project.name);
@@ -50,7 +51,13 @@ export function DashboardPage() {
         <div className={styles.scroller} aria-busy={isPlaceholderData}>
           {content()}
         </div>
-        {selection && <DrillDown key={`${selection.from} ${selection.to}`} selection={selection} />}
+        {selection && (
+          <DrillDown
+            key={`${selection.from} ${selection.to}`}
+            selection={selection}
+            departures={data?.departures ?? []}
+          />
+        )}
       </div>
     </>
   );

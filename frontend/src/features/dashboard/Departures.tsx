@@ -7,14 +7,24 @@ import { formatStretch, stretchOf } from "../../ui/charts/timeAxis";
 import { formatDuration, plural } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { useTimeRange } from "../range";
+import { DepartureCharts } from "./DepartureCharts";
 import styles from "./Departures.module.css";
 import { crowdedStretch, errorRate, formatShare } from "./measures";
-import { departureSelection, holds, labelText } from "./selection";
+import { departureSelection, holds, labelText, whatHappened } from "./selection";
 import { useView } from "./useView";
 
 const SHOWN_AT_FIRST = 3;
 
-export function Departures({ data: { departures, operations, steps } }: { data: Dashboard }) {
+const keyOf = ({ metric, kind, name }: Departure) => `${metric} ${kind} ${name}`;
+
+export function Departures({ data }: { data: Dashboard }) {
+  const { departures, operations, steps } = data;
+  const { labels, selection } = useView();
+  const [opened, setOpened] = useState<string>();
+  const selected = departures.find((one) => selection && holds(selection, departureSelection(one)));
+  // It stays open when the selection moves on, as it does with a drag on its own charts.
+  if (selected && keyOf(selected) !== opened) setOpened(keyOf(selected));
+  const charted = departures.find((one) => keyOf(one) === opened) ?? departures[0];
   const [isWhole, setIsWhole] = useState(false);
   const { setRange } = useTimeRange();
   const crowded = crowdedStretch(useChartGroup().axis, steps.buckets);
@@ -41,8 +51,9 @@ export function Departures({ data: { departures, operations, steps } }: { data: 
       </header>
       <ul>
         {departures.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((one) => (
-          <li key={`${one.metric} ${one.kind} ${one.name}`}>
+          <li key={keyOf(one)}>
             <Row departure={one} of={operations.find(({ kind, name }) => kind === one.kind && name === one.name)} />
+            {one === charted && labels.name === undefined && <DepartureCharts departure={one} within={data} />}
           </li>
         ))}
       </ul>
@@ -67,7 +78,7 @@ function Row({ departure, of }: { departure: Departure; of: Operation | undefine
       <KindIcon kind={kind} large />
       <span className={styles.words}>
         <span>
-          <strong className="one-line">{labelText("name", name)}</strong> {isOfErrors ? "failed more" : "was slow"}{" "}
+          <strong className="one-line">{labelText("name", name)}</strong> {whatHappened(departure)}{" "}
           <span className="faint numerals">{formatStretch(stretchOf(departure))}</span>
         </span>{" "}
         <span>

@@ -1,7 +1,7 @@
-import { List, X, ZoomIn } from "lucide-react";
+import { ChevronRight, List, TriangleAlert, X, ZoomIn } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Link } from "react-router";
-import type { Selection } from "../../api/metrics";
+import type { Departure, Selection } from "../../api/metrics";
 import { may } from "../../api/roles";
 import { paths } from "../../paths";
 import { formatStretch } from "../../ui/charts/timeAxis";
@@ -12,8 +12,19 @@ import { useProject } from "../shell/useProject";
 import styles from "./DrillDown.module.css";
 import { Explain } from "./Explain";
 import { Matches } from "./Matches";
-import { conditionsOf, holds, selectedStretch, widened } from "./selection";
+import {
+  conditionsOf,
+  departureSelection,
+  departuresWithin,
+  holds,
+  labelText,
+  selectedStretch,
+  whatHappened,
+  widened,
+} from "./selection";
 import { useView } from "./useView";
+
+const MOST_DEPARTURES = 2;
 
 /** Takes the focus, and hands it back to where the selection was made. */
 function useBorrowedFocus() {
@@ -29,7 +40,7 @@ function useBorrowedFocus() {
   return panel;
 }
 
-export function DrillDown({ selection }: { selection: Selection }) {
+export function DrillDown({ selection, departures }: { selection: Selection; departures: Departure[] }) {
   const { project } = useProject();
   const { labels, change } = useView();
   const { setRange } = useTimeRange();
@@ -85,6 +96,22 @@ export function DrillDown({ selection }: { selection: Selection }) {
         </div>
       </header>
       <div className={styles.scroller}>
+        {departuresWithin(selection, departures)
+          .slice(0, MOST_DEPARTURES)
+          .map((one) => (
+            <button
+              key={`${one.metric} ${one.kind} ${one.name}`}
+              type="button"
+              className={styles.departure}
+              onClick={() => change({ selection: departureSelection(one) })}
+            >
+              <TriangleAlert />
+              <span className="one-line">
+                At this time, <strong>{labelText("name", one.name)}</strong> {whatHappened(one)}
+              </span>
+              <ChevronRight />
+            </button>
+          ))}
         {may("readPayloads", project) && <Explain selection={selection} />}
         <Matches selection={selection} />
       </div>

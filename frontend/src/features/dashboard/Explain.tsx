@@ -18,6 +18,7 @@ export function Explain({ selection }: { selection: Selection }) {
   // Without its attributes, so that the factors stay where they are as one is turned on and off.
   const { data, error, refetch } = useQuery(explainQuery(project.id, { ...selection, attribute: undefined }));
   const factors = data?.factors ?? [];
+  const explained = { ...selection, ...data?.narrowed_to } as Selection;
   return (
     <section className={styles.explain} aria-label="Explain">
       <header>
@@ -25,16 +26,12 @@ export function Explain({ selection }: { selection: Selection }) {
         <p className="faint">what sets these steps apart</p>
       </header>
       {!data && <Pending error={error} onRetry={refetch} doing="Comparing…" />}
-      {data && factors.length === 0 && (
-        <p className={styles.remark}>
-          <strong>Nothing stands out.</strong>{" "}
-          {data.note ?? "No attribute is much commoner in the selection than outside it."}
-        </p>
-      )}
+      {data && factors.length === 0 && <p className={styles.remark}>{data.note ?? "Nothing stands out."}</p>}
+      {data?.note && factors.length > 0 && <p className={styles.note}>{data.note}</p>}
       <ul>
         {factors.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((factor) => (
           <li key={`${factor.attribute}=${factor.value}`}>
-            <FactorRow factor={factor} selection={selection} />
+            <FactorRow factor={factor} selection={selection} explained={explained} />
           </li>
         ))}
       </ul>
@@ -44,7 +41,7 @@ export function Explain({ selection }: { selection: Selection }) {
             Compared {formatCount(data.selected)}
             {data.selected < data.selected_total &&
               ` of ${data.is_total_exact ? "the" : "about"} ${formatCount(data.selected_total)}`}{" "}
-            selected with {formatCount(data.baseline)} outside. {factors.length > 0 && data.note}
+            selected with {formatCount(data.baseline)} outside.
           </p>
           {factors.length > SHOWN_AT_FIRST && (
             <button type="button" className="button small quiet" onClick={() => setIsWhole(!isWhole)}>
@@ -57,9 +54,16 @@ export function Explain({ selection }: { selection: Selection }) {
   );
 }
 
-function FactorRow({ factor, selection }: { factor: Factor; selection: Selection }) {
+interface FactorProps {
+  factor: Factor;
+  selection: Selection;
+  /** The part of the selection that the factor is about: of a whole window, what was slow or failed. */
+  explained: Selection;
+}
+
+function FactorRow({ factor, selection, explained }: FactorProps) {
   const { change } = useView();
-  const filter = factor.filter;
+  const { filter } = factor;
   const isApplied = holds(selection, filter);
   const shares = [
     { side: "Selected", share: factor.share_selected, count: factor.count_selected },
@@ -71,7 +75,7 @@ function FactorRow({ factor, selection }: { factor: Factor; selection: Selection
       className={styles.factor}
       aria-pressed={isApplied}
       title={isApplied ? "Remove this filter" : "Show only the conversations with this"}
-      onClick={() => change({ selection: (isApplied ? widened : narrowed)(selection, filter) })}
+      onClick={() => change({ selection: isApplied ? widened(selection, filter) : narrowed(explained, filter) })}
     >
       <span className={styles.attribute}>
         <code>

@@ -30,7 +30,7 @@ export function Headline({ data: { subject, latency, steps } }: { data: Dashboar
               <dt>{name}</dt>
               <dd className="numerals">
                 <strong>{unit.format(now)}</strong>
-                <ChangeMark now={now} before={before} format={unit.format} isLessBetter={isLessBetter} />
+                <ChangeMark now={now} before={before} format={unit.format} isLessBetter={isLessBetter} isLabelled />
               </dd>
             </div>
           );
@@ -45,9 +45,10 @@ interface Props {
   before: number | null;
   format: (value: number | null) => string;
   isLessBetter: boolean;
+  isLabelled?: boolean;
 }
 
-export function ChangeMark({ now, before, format, isLessBetter }: Props) {
+export function ChangeMark({ now, before, format, isLessBetter, isLabelled }: Props) {
   const change = changeOf(now, before);
   if (!change) return null;
   const { direction, text, isMarked } = change;
@@ -57,7 +58,7 @@ export function ChangeMark({ now, before, format, isLessBetter }: Props) {
     <span className={styles.change} data-tone={tone} title={`${format(before)} in the period before`}>
       {direction !== 0 && <Arrow role="img" aria-label={direction > 0 ? "up" : "down"} />}
       {text}
-      <span className="for-screen-readers"> on the period before</span>
+      {isLabelled && <span className="faint"> vs. before</span>}
     </span>
   );
 }

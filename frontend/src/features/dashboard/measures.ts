@@ -48,10 +48,17 @@ export function changeOf(now: number | null, before: number | null): Change | un
   return { direction: size === 0 ? 0 : percentage > 0 ? 1 : -1, text, isMarked: size >= 10 };
 }
 
+const SECONDS_IN = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+
 export function formatStep(seconds: number): string {
-  const [size, name] =
-    seconds % 86_400 === 0 ? [86_400, "day"] : seconds % 3600 === 0 ? [3600, "hour"] : [60, "minute"];
+  const [name, size] = Object.entries(SECONDS_IN).find(([, one]) => seconds % one === 0) ?? ["second", 1];
   return seconds === size ? name : `${seconds / size} ${name}s`;
+}
+
+/** The server's own steps are whole minutes, which would leave a short range with a few buckets. */
+export function fineStep(from = "", to = ""): string | undefined {
+  const minutes = (Date.parse(to) - Date.parse(from)) / 60_000;
+  return minutes <= 2 ? "5s" : minutes <= 10 ? "15s" : undefined;
 }
 
 type Counted = Pick<Measures, "count">[];

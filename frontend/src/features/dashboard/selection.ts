@@ -1,4 +1,4 @@
-import type { Dashboard, Departure, Label, Labels, Selection } from "../../api/metrics";
+import type { Dashboard, Departure, Label, Selection } from "../../api/metrics";
 import type { Kind } from "../../api/types";
 import type { Extent } from "../../ui/charts/shapes";
 import { type Stretch, stretchOf } from "../../ui/charts/timeAxis";
@@ -27,10 +27,20 @@ export function departureSelection({ from, to, kind, name, metric, min_duration_
 }
 
 /** The selection's durations, if it is of the events that the heat map shows. */
-export function selectedDurations(selection: Selection, labels: Labels, subject: Selection): Extent | undefined {
-  const isOfSubject =
-    selection.turns === subject.turns && selection.kind === labels.kind && selection.name === labels.name;
-  return isOfSubject ? [selection.min_duration_ms ?? 0, selection.max_duration_ms ?? Infinity] : undefined;
+export function selectedDurations(selection: Selection, shown: Selection): Extent | undefined {
+  const isOfThem = selection.turns === shown.turns && selection.kind === shown.kind && selection.name === shown.name;
+  return isOfThem ? [selection.min_duration_ms ?? 0, selection.max_duration_ms ?? Infinity] : undefined;
+}
+
+export function whatHappened({ metric }: Departure): string {
+  return metric === "errors" ? "failed more" : "was slow";
+}
+
+/** Those at the time of a selection that is not yet of one operation. */
+export function departuresWithin(selection: Selection, departures: Departure[]): Departure[] {
+  const { from, to } = selectedStretch(selection) ?? { from: 0, to: 0 };
+  const overlaps = (other: Stretch) => other.from < to && from < other.to;
+  return selection.name === undefined ? departures.filter((one) => overlaps(stretchOf(one))) : [];
 }
 
 export function holds(selection: Selection, { attribute = [], ...plain }: Selection): boolean {

@@ -82,9 +82,15 @@ export function SeriesChart(props: SeriesChartProps) {
     >
       {(lane) => (
         <>
-          {series.map((one, at) => draw(one, at, lane ?? emphasised))}
+          {series.map((one, at) => draw(one, at, lane ?? emphasised)).reverse()}
           {earlier.map(({ name, colour, values }) => (
-            <Line key={name} columns={columns} places={values.map(placed)} colour={colour} isDashed />
+            <Line
+              key={name}
+              columns={columns}
+              places={values.map(placed)}
+              colour={bars ? "var(--text)" : colour}
+              isDashed
+            />
           ))}
         </>
       )}
