@@ -8,11 +8,13 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from playhead_server.tenancy.models import User
+from tests.support.alerts import add_rule, add_unsendable_destination
 from tests.support.annotations import add
 from tests.support.spans import agent, tool
 
 ROLES = ["analyst", "viewer", "member", "admin", "owner"]
 SECRET = "zq-private"
+UNUSED_WEBHOOK = {"name": "new", "channel": "webhook", "address": f"https://hooks.invalid/{SECRET}"}
 
 # The lowest role that may call each, and a valid body.
 TENANT_ROUTES = {
@@ -55,6 +57,16 @@ TENANT_ROUTES = {
     "POST api/v1/projects/<uuid:project_id>/explain": ("viewer", {}),
     "GET api/v1/projects/<uuid:project_id>/costliest": ("analyst", None),
     "GET api/v1/conversations/<uuid:conversation_id>/events/<str:event_id>/peers": ("analyst", None),
+    "GET api/v1/projects/<uuid:project_id>/alert-rules": ("analyst", None),
+    "POST api/v1/projects/<uuid:project_id>/alert-rules": ("admin", {"name": "new", "metric": "silence"}),
+    "PATCH api/v1/alert-rules/<uuid:rule_id>": ("admin", {"paused": True}),
+    "DELETE api/v1/alert-rules/<uuid:rule_id>": ("admin", None),
+    "GET api/v1/projects/<uuid:project_id>/alert-history": ("analyst", None),
+    "GET api/v1/projects/<uuid:project_id>/alert-destinations": ("analyst", None),
+    "POST api/v1/projects/<uuid:project_id>/alert-destinations": ("admin", UNUSED_WEBHOOK),
+    "PATCH api/v1/alert-destinations/<uuid:destination_id>": ("admin", {"name": "edited"}),
+    "DELETE api/v1/alert-destinations/<uuid:destination_id>": ("admin", None),
+    "POST api/v1/alert-destinations/<uuid:destination_id>/test": ("admin", None),
     "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
     "POST api/v1/projects/<uuid:project_id>/keys": ("admin", {"name": "new"}),
     "DELETE api/v1/keys/<uuid:key_id>": ("admin", None),
@@ -122,6 +134,8 @@ def address(route, project):
         "event_id": lambda: project.events(conversation)[0]["id"],
         "key_id": lambda: project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
         "token_id": lambda: project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
+        "rule_id": lambda: add_rule(project, metric="silence")["id"],
+        "destination_id": lambda: add_unsendable_destination(project, f"{SECRET}@example.com")["id"],
         "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
         "view_id": lambda: project.call("POST", f"/projects/{project.id}/views", view).json()["id"],
         "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],

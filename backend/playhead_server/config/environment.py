@@ -1,20 +1,29 @@
 """The operator's settings, read and checked. Reading them changes nothing on disk."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 
 from playhead_server.crypto.envelope import Key
 from playhead_server.crypto.root import parse_root_key
 from playhead_server.gateway.upstreams import Upstream, parse_upstreams
+from playhead_server.outbound.addresses import Network, parse_networks
 
 
 class SetupError(Exception):
     """Something that the operator must mend. The message says what, and how."""
+
+
+@dataclass(frozen=True)
+class Email:
+    sender: str
+    connection: dict[str, Any] = field(repr=False)
+    """Arguments for Django's SMTP backend."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class Environment:
     gateway_upstreams: dict[str, Upstream]
     gateway_max_calls: int
     gateway_timeout_seconds: int
+    outbound_allowed_networks: tuple[Network, ...]
+    email: Email | None
 
     @property
     def is_embedded(self) -> bool:
@@ -41,6 +52,7 @@ class Environment:
 
 
 _ROOT_KEY_FILE = "root.key"
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def read_environment() -> Environment:
@@ -58,6 +70,8 @@ def read_environment() -> Environment:
         gateway_upstreams=_upstreams(),
         gateway_max_calls=_count("GATEWAY_MAX_CALLS", default=32, least=1, most=512),
         gateway_timeout_seconds=_count("GATEWAY_TIMEOUT_SECONDS", default=600, least=1, most=3600),
+        outbound_allowed_networks=_allowed_networks(),
+        email=_email(),
     )
 
 
@@ -91,6 +105,33 @@ def _upstreams() -> dict[str, Upstream]:
         return parse_upstreams(_text("GATEWAY_UPSTREAMS") or "")
     except ValueError as error:
         raise SetupError(f"PLAYHEAD_GATEWAY_UPSTREAMS {error}.") from None
+
+
+def _allowed_networks() -> tuple[Network, ...]:
+    try:
+        return parse_networks(_text("OUTBOUND_ALLOWED_NETWORKS") or "")
+    except ValueError as error:
+        raise SetupError(f"PLAYHEAD_OUTBOUND_ALLOWED_NETWORKS {error}.") from None
+
+
+def _email() -> Email | None:
+    if (url := _url("EMAIL_URL", tuple(_SMTP_PORTS))) is None:
+        return None
+    try:
+        parts = urlsplit(url)
+        port = parts.port or _SMTP_PORTS[parts.scheme]
+        if not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment:
+            raise ValueError
+    except ValueError:
+        raise SetupError(
+            "PLAYHEAD_EMAIL_URL must look like smtp+tls://user:password@host:587, with the login percent-encoded."
+        ) from None
+    sender = _text("EMAIL_FROM") or ""
+    if "@" not in parseaddr(sender)[1] or not sender.isprintable():
+        raise SetupError("With PLAYHEAD_EMAIL_URL, set PLAYHEAD_EMAIL_FROM to an address such as alerts@example.com.")
+    login = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
+    security = {"use_tls": parts.scheme == "smtp+tls", "use_ssl": parts.scheme == "smtp+ssl"}
+    return Email(sender, {"host": parts.hostname, "port": port, **login, **security})
 
 
 def _database(data_dir: Path) -> dict[str, Any]:

@@ -10,6 +10,9 @@ from django.db import close_old_connections
 from django.db.models import Max
 from django.utils import timezone
 
+from playhead_server.alerts.delivery import deliver_due, start_deliveries
+from playhead_server.alerts.evaluation import evaluate_due
+from playhead_server.alerts.history import forget_old_history
 from playhead_server.db.locks import sole_runner
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch
@@ -50,14 +53,31 @@ def _seal(deadline: float) -> bool:
         return alone and any(time.monotonic() > deadline for _ in seal_due(timezone.now()))
 
 
+def _evaluate(deadline: float) -> bool:
+    with sole_runner("evaluate") as alone:
+        return alone and any(time.monotonic() > deadline for _ in evaluate_due(timezone.now()))
+
+
+def _deliver(deadline: float) -> bool:
+    start_deliveries()
+    return False
+
+
 def _tidy(deadline: float) -> bool:
     SessionStore.clear_expired()
     forget_old_refusals()
+    forget_old_history(timezone.now())
     return False
 
 
 INDEX = Job("index", 2, _index)
-JOBS = (INDEX, Job("seal", 10, _seal), Job("tidy", 3600, _tidy))
+JOBS = (
+    INDEX,
+    Job("seal", 10, _seal),
+    Job("evaluate", 2, _evaluate),
+    Job("deliver", 2, _deliver),
+    Job("tidy", 3600, _tidy),
+)
 
 
 def maintain() -> None:
@@ -68,3 +88,6 @@ def maintain() -> None:
             time.sleep(0.05)  # the rest is claimed by a worker
     for _ in seal_due(timezone.now()):
         pass
+    for _ in evaluate_due(timezone.now(), everything=True):
+        pass
+    deliver_due()

@@ -19,6 +19,8 @@ MAX_BACKLOG_BYTES = _environment.max_backlog_bytes
 GATEWAY_UPSTREAMS = _environment.gateway_upstreams
 GATEWAY_MAX_CALLS = _environment.gateway_max_calls
 GATEWAY_TIMEOUT_SECONDS = _environment.gateway_timeout_seconds
+OUTBOUND_ALLOWED_NETWORKS = _environment.outbound_allowed_networks
+EMAIL = _environment.email
 
 DATABASES = {"default": _environment.database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -46,6 +48,7 @@ INSTALLED_APPS = [
     "playhead_server.conversations.saved_views",
     "playhead_server.metrics",
     "playhead_server.ingest",
+    "playhead_server.alerts",
 ]
 MIDDLEWARE = [
     "playhead_server.web.headers.common_headers",
@@ -58,7 +61,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "playhead_server.config.urls"
-# Exporters reach the service by any name, and nothing that is stored or mailed is built from the Host header.
+# Exporters reach the service by any name. Only an admin's own Host header is ever kept, for the links in alerts.
 ALLOWED_HOSTS = ["*"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 TIME_ZONE = "UTC"
@@ -113,7 +116,14 @@ SPECTACULAR_SETTINGS = {
         "Role": "playhead_server.tenancy.roles.Role",
         "AnnotationSource": "playhead_server.conversations.annotations.models.Source",
         "TextSource": "playhead_server.conversations.inspection.serializers.SOURCES",
+        "AlertMetric": "playhead_server.alerts.models.Metric",
+        "AlertState": "playhead_server.alerts.models.State",
+        "AlertChange": "playhead_server.alerts.models.Change",
+        "AlertChannel": "playhead_server.alerts.models.Channel",
+        "AlertOutcome": "playhead_server.alerts.models.Outcome",
         "MessageRole": ["system", "user", "assistant", "tool"],
+        "StatusEnum": "playhead_server.conversations.views.serializers.STATUSES",
+        "ChangeEnum": ["added", "changed", "kept"],
     },
 }
 

@@ -4,6 +4,54 @@
  */
 
 export interface paths {
+    "/api/v1/alert-destinations/{destination_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_alert_destination"];
+        options?: never;
+        head?: never;
+        patch: operations["edit_alert_destination"];
+        trace?: never;
+    };
+    "/api/v1/alert-destinations/{destination_id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["test_alert_destination"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alert-rules/{rule_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_alert_rule"];
+        options?: never;
+        head?: never;
+        patch: operations["edit_alert_rule"];
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}": {
         parameters: {
             query?: never;
@@ -332,6 +380,55 @@ export interface paths {
         patch: operations["change_project"];
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/alert-destinations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_alert_destinations"];
+        put?: never;
+        post: operations["add_alert_destination"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/alert-history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["list_alert_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/alert-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_alert_rules"];
+        put?: never;
+        post: operations["add_alert_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/conversations": {
         parameters: {
             query?: never;
@@ -635,6 +732,153 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AddedAlertDestination: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            channel: components["schemas"]["AlertChannel"];
+            /** @description Null unless the caller is an admin. */
+            readonly address: string | null;
+            /** @description Signs a webhook's messages. It is shown only this once. */
+            readonly secret: string | null;
+        };
+        /** @enum {string} */
+        AlertChange: "fired" | "recovered" | "edited" | "paused" | "deleted";
+        /** @enum {string} */
+        AlertChannel: "webhook" | "email";
+        AlertDelivery: {
+            /** Format: uuid */
+            id: string;
+            /** Format: uuid */
+            destination_id: string | null;
+            destination_name: string;
+            status: components["schemas"]["AlertOutcome"];
+            attempts: number;
+            /** @description Why the last attempt failed. */
+            error: string | null;
+            /** Format: date-time */
+            attempted_at: string | null;
+            /** Format: date-time */
+            next_attempt_at: string | null;
+        };
+        AlertDestination: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            channel: components["schemas"]["AlertChannel"];
+            /** @description Null unless the caller is an admin. */
+            readonly address: string | null;
+        };
+        AlertDestinationPage: {
+            results: components["schemas"]["AlertDestination"][];
+            next: string | null;
+        };
+        /** @description An empty label matches events that have none. */
+        AlertFilters: {
+            kind?: components["schemas"]["KindEnum"];
+            name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
+        };
+        /** @description An empty label matches events that have none. */
+        AlertFiltersRequest: {
+            kind?: components["schemas"]["KindEnum"];
+            name?: string;
+            model?: string;
+            service?: string;
+            environment?: string;
+            release?: string;
+            /** @description Only the outermost step of each turn. */
+            turns?: boolean;
+        };
+        /** @enum {string} */
+        AlertMetric: "p50_ms" | "p95_ms" | "p99_ms" | "error_rate" | "cost_usd" | "silence";
+        AlertNotification: {
+            name: string;
+            metric: components["schemas"]["AlertMetric"];
+            /**
+             * Format: double
+             * @description Milliseconds, a share below 1, or US dollars. Null for silence.
+             */
+            threshold: number | null;
+            filters: components["schemas"]["AlertFilters"];
+            window_minutes: number;
+            /**
+             * Format: double
+             * @description In the threshold's units; for silence, a count of events.
+             */
+            value: number | null;
+            events: number | null;
+            readonly dashboard_path: string | null;
+            /** Format: uuid */
+            id: string;
+            /** Format: uuid */
+            rule_id: string;
+            /**
+             * Format: uuid
+             * @description The same for a firing and its end.
+             */
+            alert_id: string;
+            change: components["schemas"]["AlertChange"];
+            readonly summary: string;
+            /** Format: date-time */
+            created_at: string;
+            deliveries: components["schemas"]["AlertDelivery"][];
+        };
+        AlertNotificationPage: {
+            results: components["schemas"]["AlertNotification"][];
+            next: string | null;
+        };
+        /** @enum {string} */
+        AlertOutcome: "pending" | "delivered" | "failed";
+        AlertRule: {
+            name: string;
+            metric: components["schemas"]["AlertMetric"];
+            /**
+             * Format: double
+             * @description Milliseconds, a share below 1, or US dollars. Null for silence.
+             */
+            threshold: number | null;
+            filters: components["schemas"]["AlertFilters"];
+            window_minutes: number;
+            /**
+             * Format: double
+             * @description In the threshold's units; for silence, a count of events.
+             */
+            value: number | null;
+            events: number | null;
+            readonly dashboard_path: string | null;
+            /** Format: uuid */
+            id: string;
+            min_events: number;
+            delay_minutes: number;
+            recovery_minutes: number;
+            readonly destination_ids: string[];
+            state: components["schemas"]["AlertState"];
+            /** Format: date-time */
+            firing_since: string | null;
+            /** Format: date-time */
+            evaluated_at: string | null;
+            /**
+             * Format: date-time
+             * @description The latest window's end.
+             */
+            evaluated_to: string | null;
+        };
+        AlertRulePage: {
+            results: components["schemas"]["AlertRule"][];
+            next: string | null;
+        };
+        /** @enum {string} */
+        AlertState: "new" | "no_data" | "ok" | "firing" | "paused";
+        AlertTest: {
+            delivered: boolean;
+            error: string | null;
+        };
         AnnotationImportRequest: {
             /** @description Any trace of the conversation. */
             trace_id: string;
@@ -1405,6 +1649,42 @@ export interface components {
             /** Format: double */
             min_duration_ms?: number;
         };
+        NewAlertDestinationRequest: {
+            name: string;
+            channel: components["schemas"]["AlertChannel"];
+            /** @description A URL, or one email address. */
+            address: string;
+        };
+        NewAlertRuleRequest: {
+            name: string;
+            metric: components["schemas"]["AlertMetric"];
+            /**
+             * Format: double
+             * @description Milliseconds, a share below 1, or US dollars. Null for silence.
+             */
+            threshold?: number | null;
+            filters?: components["schemas"]["AlertFiltersRequest"];
+            /** @default 5 */
+            window_minutes?: number;
+            /**
+             * @description For latency and error rate.
+             * @default 10
+             */
+            min_events?: number;
+            /**
+             * @description How long to wait for late spans.
+             * @default 1
+             */
+            delay_minutes?: number;
+            /**
+             * @description How long it must be healthy to recover.
+             * @default 3
+             */
+            recovery_minutes?: number;
+            destination_ids?: string[];
+            /** @default false */
+            paused?: boolean;
+        };
         NewApiToken: {
             readonly id: string;
             name: string;
@@ -1474,6 +1754,30 @@ export interface components {
             total: components["schemas"]["Measures"];
             previous_total: components["schemas"]["Measures"];
             sparkline: components["schemas"]["Spark"][];
+        };
+        PatchedAlertDestinationChangeRequest: {
+            name?: string;
+            address?: string;
+        };
+        /** @description What is left out stays as it is. */
+        PatchedAlertRuleChangeRequest: {
+            name?: string;
+            metric?: components["schemas"]["AlertMetric"];
+            /**
+             * Format: double
+             * @description Milliseconds, a share below 1, or US dollars. Null for silence.
+             */
+            threshold?: number | null;
+            filters?: components["schemas"]["AlertFiltersRequest"];
+            window_minutes?: number;
+            /** @description For latency and error rate. */
+            min_events?: number;
+            /** @description How long to wait for late spans. */
+            delay_minutes?: number;
+            /** @description How long it must be healthy to recover. */
+            recovery_minutes?: number;
+            destination_ids?: string[];
+            paused?: boolean;
         };
         PatchedNoteEditRequest: {
             text?: string;
@@ -1967,6 +2271,162 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    delete_alert_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                destination_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_alert_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                destination_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAlertDestinationChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertDestination"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_alert_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                destination_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertTest"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_alert_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                rule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_alert_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                rule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAlertRuleChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRule"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_conversation: {
         parameters: {
             query?: never;
@@ -2769,6 +3229,173 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_destinations: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertDestinationPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_alert_destination: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAlertDestinationRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedAlertDestination"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_history: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertNotificationPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alert_rules: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRulePage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_alert_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAlertRuleRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertRule"];
                 };
             };
             /** @description A problem. */

@@ -1,0 +1,1 @@
+"""The one guarded way out, for every address that a tenant chooses."""
