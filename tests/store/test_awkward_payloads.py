@@ -8,6 +8,9 @@ import json
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
+import playhead
+from tests.support.annotations import add
+from tests.support.dialogue import own
 from tests.support.spans import agent, chat, export_request, span, tool, usage
 
 
@@ -106,3 +109,13 @@ def test_an_export_has_the_spans_exactly_as_sent_from_every_tier(project):
     assert answer.body == warm + hot
     assert len(ExportTraceServiceRequest.FromString(answer.body).resource_spans) == 2
     assert project.call("GET", f"/conversations/{conversation['id']}/export", format="pdf").status == 400
+
+
+def test_the_largest_score_leaves_an_export_readable(project, tmp_path):
+    project.record(own(1, "query.execute", "returns", [{"content": "A text", "score": 1.7e308}]))
+    [conversation] = project.conversations()
+    add(project, conversation, "scores", name="size", value=1e308)
+    file = tmp_path / "export.json"
+    file.write_bytes(project.call("GET", f"/conversations/{conversation['id']}/export", format="json").body)
+
+    assert playhead.Recording.load(file).events[0].documents[0]["score"] == 1.7e308

@@ -79,3 +79,18 @@ def test_find_refuses_nothing_and_too_much(project, text):
     project.record(span(1))
     answer = project.call("POST", f"/conversations/{project.conversations()[0]['id']}/find", {"text": text})
     assert (answer.status, answer.json()["detail"][:5]) == (400, "text:")
+
+
+@pytest.mark.parametrize("output", [["It ships today.", [{"id": 1}]], {"generation": "It ships today.", "tries": 1}])
+def test_neither_an_id_nor_a_guardrails_verdict_is_taken_for_the_chat(project, output):
+    project.record(
+        own(1, "agent.run", {"session": "0b9f3c1e-7a52-4c0e-9d1f-5a6b7c8d9e0f", "said": "yes"}, output, lasts=500),
+        call(2, [said("user", "yes")], "It ships today.", parent=1),
+        call(3, [said("user", "Is this safe?")], "SAFE", parent=1),
+    )
+    assert chat_of(project) == [(("yes", 1), ("It ships today.", 2), False)]
+
+
+def test_find_keeps_backslashes(project):
+    project.record(tool_call(1, arguments={"path": "C:\\new\\table"}))
+    assert [hit["field"] for hit in find(project, "C:\\new\\table")] == ["input"]

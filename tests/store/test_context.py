@@ -9,6 +9,7 @@ from tests.support.dialogue import (
     call,
     event_id,
     memory_read,
+    own,
     retrieval,
     returned,
     said,
@@ -106,3 +107,15 @@ def test_every_message_of_a_long_flattened_run_is_traced(project, is_shuffled):
     sections = project.get(f"/conversations/{conversation['id']}/events/{ids[-1]}/context")["sections"]
 
     assert [one["event_id"] for one in sections] == [None, *[ids[1]] * 4, ids[0], *ids[2:-1]]
+
+
+def test_a_sub_agents_report_and_a_finished_tool_are_the_sources(project):
+    report, result = "The flight to Oslo leaves at nine.", "No seats are left today."
+    project.record(
+        agent(1, question="Plan my trip"),
+        own(2, "agent.run", "Find flights", report, parent=1),
+        tool_call(3, result=result, parent=1),
+        tool_call(4, result=result, parent=1, lasts=900),
+        call(5, [said("user", f"{report} {result}")], parent=1),
+    )
+    assert outline(context(project, 5)["sections"]) == [("assistant", 2, report + " "), ("tool", 3, result)]

@@ -1,9 +1,10 @@
+import hashlib
 import json
 
 import pytest
 
 from playhead_server.conversations.inspection import findings as reading
-from tests.support.dialogue import asked_for, call, retrieval, returned, said, tool_call
+from tests.support.dialogue import asked_for, call, own, retrieval, returned, said, tool_call
 from tests.support.spans import agent, chat
 
 TAIL = "This applies to everything bought at a reduced price, online or in a shop. Faulty goods are always covered."
@@ -173,3 +174,49 @@ def test_a_passed_over_error_leads_to_its_own_agents_next_call(found):
         call(6, [returned("Card declined")], parent=2),
     )
     assert findings["error_passed_over"]["steps"] == [4, 6]
+
+
+def test_another_calls_success_does_not_mend_an_error_and_owning_up_does(found, project):
+    def turn(trace, answer):
+        fields = {"trace": trace, "parent": 1}
+        failed = tool_call(2, "refund", {"order": 1}, error="Card declined", **fields)
+        other = tool_call(3, "refund", {"order": 2}, "done", **fields)
+        return agent(1, "talk", trace=trace), failed, other, call(4, [returned("Card declined")], answer, **fields)
+
+    assert "error_passed_over" not in found(*turn(1, "The first refund failed."))
+    assert found(*turn(2, "Both refunded!"))["error_passed_over"]["steps"] == [2, 4]
+
+
+def test_separate_workers_paging_and_sampling_are_no_loops(found):
+    workers = [step for n in (2, 4, 6) for step in (agent(n, name="worker", parent=1), tool_call(n + 1, parent=n))]
+    pages = [own(n, "tool.call", {}, f"page {n}", name="next_page", parent=1) for n in (10, 11, 12)]
+    samples = [call(n, [said("user", "Name it")], f"Name {n}", parent=1) for n in (20, 21, 22)]
+    assert found(agent(1), *workers, *pages, *samples) == {}
+
+
+def test_chunks_used_late_renumbered_or_before_a_heading_are_not_called_unused_or_cut(found):
+    pages = [f"Page {n}: {hashlib.sha256(bytes(n)).hexdigest()}" for n in range(60)]
+    lines = [f"total_{n} = price_of(item_{n}) * quantity" for n in range(12)]
+    numbered = "\n".join(f"{100 + n} {line}" for n, line in enumerate(lines))
+    calls = [call(n, [said("user", text)]) for n, text in enumerate([*pages, numbered], 2)]
+    assert found(retrieval(1, *pages, "\n".join(lines)), *calls) == {}
+
+
+def test_a_shared_heading_is_no_part_of_a_chunk_and_a_retrievers_own_call_is_no_use_of_it(found):
+    heading = "Fernway help centre, returns and refunds, revised edition. "
+    prompt = [said("user", f"{heading}\n{heading}{POSTAGE}")]
+    assert "chunk_cut" not in found(retrieval(1, heading + POSTAGE, heading + NEW), call(2, prompt))
+    later = found(retrieval(3, OLD), call(4, [said("user", "Rewrite the query")], parent=3))
+    assert all(3 not in finding["steps"] for finding in later.values())
+
+
+@pytest.mark.parametrize("is_pasted", [False, True])
+def test_a_window_is_found_under_changing_instructions_and_in_a_transcript(found, is_pasted):
+    spans, history = [], []
+    for n in range(1, 5):
+        history = [*history[-2:], said("user", f"Question number {n}")]
+        shown = [said("user", " / ".join(one["content"] for one in history))] if is_pasted else history
+        prompt = [said("system", f"Current time: 12:0{n}. You help customers."), *shown]
+        spans += [agent(9, "talk", trace=n, at=n * 2000), call(n, prompt, f"Answer number {n}", trace=n, at=n * 2000)]
+        history.append(said("assistant", f"Answer number {n}"))
+    assert found(*spans)["history_dropped"]["steps"] == [3, 4, 2]

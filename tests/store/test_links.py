@@ -53,7 +53,7 @@ def test_a_read_leads_to_the_latest_earlier_write_in_another_conversation(projec
 
 def test_another_end_users_write_is_found_by_its_words_and_never_by_its_key_alone(project):
     visit(project, 1, "noor", memory_write, "city", "Lives in Dublin")
-    visit(project, 2, "maya", memory_read, {"key": "city", "content": "Lives in Lisbon"}, "Lives in Dublin.")
+    visit(project, 2, "maya", memory_read, {"key": "city", "content": "Lives in Lisbon"}, " Lives in  Dublin")
     by_key, by_words = links(project, 2, trace=2)["memories"]
     assert by_key["write"] is None
     assert by_words["write"]["is_other_end_user"]
@@ -87,3 +87,19 @@ def test_a_state_is_set_against_the_one_before(project):
     assert links(project, 3)["state"] == {"before": {"n": 2**70}, "after": {"n": 2}, "before_event_id": event_id(1)}
     assert links(project, 4)["state"] == {"before": {"a": 1}, "after": {"a": 2}, "before_event_id": event_id(2)}
     assert links(project, 5)["state"] is None
+
+
+def test_content_that_is_short_or_merely_alike_does_not_mislead(project):
+    for trace, write in enumerate([("bal", "-150.00"), ("bal", "15,000"), ("city", "Lisbon"), ("sister", "Porto")], 1):
+        visit(project, trace, "maya", memory_write, *write)
+    visit(project, 5, "noor", memory_write, "vegan", "yes")
+    read = [{"key": key, "content": text} for key, text in [("bal", "-150.00"), ("city", "Porto"), ("pets", "yes")]]
+    visit(project, 6, "maya", memory_read, *read)
+
+    writes = [memory["write"] for memory in links(project, 2, trace=6)["memories"]]
+
+    assert [write and (write["event_id"], write["is_same_content"]) for write in writes] == [
+        (event_id(2, trace=1), True),
+        (event_id(2, trace=3), False),
+        None,
+    ]

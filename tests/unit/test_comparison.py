@@ -161,6 +161,8 @@ def test_ids_and_times_that_differ_on_every_run_are_no_difference():
     [
         ({"id": 1, "parts": []}, {"id": 2, "parts": []}),
         ({"created_at": "May"}, {"created_at": "June"}),
+        ({"type": "system", "id": "srv-1"}, {"type": "system", "id": "srv-2"}),
+        ({"role": "admin", "content": "", "usage": 1}, {"role": "admin", "content": "", "usage": 2}),
         (2**64, 2**64 + 1),
         (0, None),
         ("1", 1),

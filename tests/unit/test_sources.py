@@ -112,7 +112,23 @@ def test_a_short_text_is_not_found_inside_a_word():
 
 
 _awkward = st.lists(
-    st.sampled_from([*"ab é🧥\n\\\"'&;u", "\\n", "\\u00e9", "\\ud83e", "\\udde5", "&amp;", "&#1;", "word " * 9]),
+    st.sampled_from(
+        [
+            *"ab é🧥\n\\\"'&;u",
+            "\\n",
+            "\\u00e9",
+            "\\ud83e",
+            "\\udde5",
+            "&amp;",
+            "&#1;",
+            "word " * 9,
+            "-",
+            ".",
+            "5",
+            "&#49;",
+            "\xa0",
+        ]
+    ),
     max_size=30,
 ).map("".join)
 
@@ -160,3 +176,46 @@ def test_long_and_repetitive_text_is_divided_in_bounded_time(unit):
     text = unit * 200_000
     clues = documents("search", unit * 20, unit * 5000 + "end", "start" + unit * 5000)
     assert "".join(part for *_, part in divide(text, clues)) == text
+
+
+def test_a_sign_or_a_decimal_point_tells_two_texts_apart():
+    clues = documents("a", "-1.50 is the balance") + documents("b", "150 is the balance", "1.50 is the balance")
+    assert divide("Note: -1.50 is the balance", clues)[1] == ("retrieval", "a", "-1.50 is the balance")
+
+
+def test_both_ends_of_a_document_cut_in_the_middle_are_found():
+    long = " ".join(f"sentence number {n} of the handbook" for n in range(40))
+    sources = [source for source, *_ in divide(f"{long[:204]} [snipped] {long[-51:]}", documents("s", long))]
+    assert sources == ["retrieval", "user", "retrieval"]
+
+
+def test_other_kinds_of_space_and_quote_do_not_hide_a_document():
+    pasted = 'Returns take 30 days, "always" and everywhere'
+    clues = documents("s", "Returns take 30\xa0days, “always”\u2003and everywhere")
+    assert divide(pasted, clues) == [("retrieval", "s", pasted)]
+
+
+def test_a_short_value_is_found_where_it_stands_as_a_value():
+    clues = other_clues("read", "memory.read", Content(output=[{"key": "city", "content": "Berlin"}]))
+    clues += tool_clues("tool", Content(output="18C"), None, None)
+    assert divide("city: Berlin; We are in Berlin too", clues, "system")[1] == ("memory", "read", "Berlin")
+    assert divide("Observation: 18C", clues)[1] == ("tool", "tool", "18C")
+    assert len(divide("We are in Berlin at 18C", clues)) == 1
+
+
+def test_a_result_is_found_with_its_keys_sorted():
+    clues = tool_clues("tool", Content(output={"wind": "calm", "sky": "clear"}), None, None)
+    assert divide('Seen: {"sky": "clear", "wind": "calm"}', clues)[1][:2] == ("tool", "tool")
+
+
+def test_a_memory_of_an_earlier_turns_words_pasted_into_a_new_message_is_the_memorys():
+    words = "I prefer window seats on long flights"
+    clues = [clue for turn in (words, "Book me a flight") for clue in other_clues(turn, "agent.run", Content(turn))]
+    clues += other_clues("read", "memory.read", Content(output=[words]))
+    found = divide(f"Memories: {words}\nBook me a flight", clues)
+    assert [event_id for _, event_id, _ in found] == [None, "read", "Book me a flight"]
+
+
+def test_a_one_word_question_is_not_found_in_the_instructions():
+    clues = other_clues("agent", "agent.run", Content("password"))
+    assert len(divide("Never ask for a password.", clues, "system")) == 1

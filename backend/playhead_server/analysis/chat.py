@@ -40,6 +40,9 @@ def as_it_is(content: Content) -> list[Part]:
 def _dig(output: Any, depth: int = 0) -> list[Part]:
     if isinstance(output, str):
         return [text_part(output)] if output else []
+    if isinstance(output, list) and output and isinstance(output[0], str):
+        # As from `return answer, sources`.
+        return [] if all(isinstance(one, str) for one in output) else _dig(output[0])
     fields = as_mapping(output)
     if "messages" in fields:
         return _last_words((request_messages(output) or [])[-1:], "assistant")

@@ -1,9 +1,11 @@
 """The texts that an event produced, to be looked for in later prompts."""
 
+import json
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from playhead_server.analysis.chat import answer_in, as_it_is
 from playhead_server.analysis.memories import memories_in, written_memories
 from playhead_server.analysis.pieces import Pieces
 from playhead_server.analysis.skeletons import skeleton
@@ -60,7 +62,17 @@ def document_clues(event_id: str, documents: Sequence[Document] | None) -> list[
 def tool_clues(event_id: str, content: Content, call_id: str | None, error: str | None) -> list[Clue]:
     result = error if content.output is None else tool_result(content.output)
     whole = _clue(Source.TOOL, event_id, result, content.tool_name, call_id)
-    return [*_fields(whole, result), whole]
+    reordered = []
+    if isinstance(result, dict) and list(result) != sorted(result):
+        text = json.dumps(result, sort_keys=True)
+        reordered = [whole._replace(text=text, skeleton=skeleton(text), call_id=None, is_stand_in=True)]
+    return [*_fields(whole, result), *reordered, whole]
+
+
+def report_clues(event_id: str, content: Content) -> list[Clue]:
+    """What an agent returned. A model call that wrote the same comes first."""
+    texts = [part["content"] for part in answer_in(content) or as_it_is(content) if part["type"] == "text"]
+    return [_clue(Source.ASSISTANT, event_id, text)._replace(is_stand_in=True) for text in texts]
 
 
 def other_clues(event_id: str, kind: str, content: Content) -> list[Clue]:

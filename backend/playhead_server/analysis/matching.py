@@ -9,16 +9,18 @@ from playhead_server.analysis.clues import Clue
 
 # In bytes of skeleton. Anything shorter turns up by chance.
 LEAST_WHOLE = 8
-_LEAST_START = 32
+_LEAST_END = 32
 _LEAST_EXCERPT = 72
 _PROBE = 24
 _MOST_PROBES = 16
 _MOST_TRIES = 8
+_MOST_EXCERPTS = 4
 _MOST_COPIES = 1000
 # About a second of searching. The oldest clues are the ones left out.
 _MOST_BYTES_SEARCHED = 2 * 10**9
 # No skeleton has this, so it parts them and blanks what has been claimed.
 _BLANK = b"\0"
+_USED = b"\1"
 
 
 class Match(NamedTuple):
@@ -26,6 +28,13 @@ class Match(NamedTuple):
     end: int
     clue: Clue
     is_whole: bool
+
+
+class _Excerpt(NamedTuple):
+    start: int
+    offset: int
+    """Where it starts in the needle."""
+    length: int
 
 
 def find_in_each(skeletons: Sequence[bytes], clues: Sequence[Clue]) -> list[list[Match]]:
@@ -60,15 +69,20 @@ def _find(haystack: bytes, clues: Sequence[Clue]) -> list[Match]:
             claim(start, start + len(needle), candidates[-min(back, len(candidates))])
         if not (starts or candidates[-1].is_stand_in or candidates[-1].is_placed):
             missing.append(candidates[-1])
+    wholes = _BLANK.join({match.clue.skeleton for match in matches})
     excerpts = [
-        (found[1] - found[0], clue)
+        (found.length, clue)
         for clue in missing[: affordable // _MOST_PROBES + 1]
-        if (found := _excerpt(free, clue.skeleton))
+        if (found := _excerpt(free, clue.skeleton, wholes))
     ]
     for _, clue in sorted(excerpts, key=itemgetter(0), reverse=True):
-        # Again, since a longer excerpt may have taken its place.
-        if found := _excerpt(free, clue.skeleton):
-            claim(*found, clue)
+        # Again, since a longer excerpt may have taken its place. A text may also be cut in the middle.
+        rest = bytearray(clue.skeleton)
+        for _ in range(_MOST_EXCERPTS):
+            if not (found := _excerpt(free, bytes(rest), wholes)):
+                break
+            claim(found.start, found.start + found.length, clue)
+            rest[found.offset : found.offset + found.length] = _USED * found.length
     return sorted(matches, key=lambda match: match.start)
 
 
@@ -81,17 +95,17 @@ def _occurrences(haystack: bytearray, needle: bytes, most: int) -> Iterator[int]
         start += len(needle)
 
 
-def _excerpt(haystack: bytearray, needle: bytes) -> tuple[int, int] | None:
-    """The longest stretch of the needle that a few probes can find."""
-    best = None
-    stride = max(_PROBE * 2, len(needle) // _MOST_PROBES)
-    for offset in range(0, len(needle) - _PROBE + 1, stride):
+def _excerpt(haystack: bytearray, needle: bytes, wholes: bytes) -> _Excerpt | None:
+    """The longest stretch of the needle that a few probes can find, unless it is only a heading that others share."""
+    best, last = None, len(needle) - _PROBE
+    for offset in [*range(0, last, max(_PROBE * 2, len(needle) // _MOST_PROBES)), last] if last >= 0 else []:
         for at in _occurrences(haystack, needle[offset : offset + _PROBE], _MOST_TRIES):
             before = _shared(bytes(haystack[max(at - offset, 0) : at])[::-1], needle[:offset][::-1])
             after = _shared(bytes(haystack[at : at + len(needle) - offset]), needle[offset:])
-            least = _LEAST_START if before == offset else _LEAST_EXCERPT
-            if before + after >= least and (best is None or before + after > best[1] - best[0]):
-                best = at - before, at + after
+            least = _LEAST_END if before == offset or offset + after == len(needle) else _LEAST_EXCERPT
+            is_longer = before + after >= max(least, best.length + 1 if best else 0)
+            if is_longer and needle[offset - before : offset + after] not in wholes:
+                best = _Excerpt(at - before, offset - before, before + after)
     return best
 
 

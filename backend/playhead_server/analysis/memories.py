@@ -1,8 +1,9 @@
 """The memories in a read's results or a write's input, however the store shapes them."""
 
+import json
 from typing import Any, NamedTuple
 
-from playhead_server.dialects.coerce import as_list, as_mapping, as_name
+from playhead_server.dialects.coerce import as_list, as_mapping, as_name, as_text, decoded_structure
 from playhead_server.dialects.parts import first_of
 
 MAX_MEMORIES = 200
@@ -15,6 +16,13 @@ _CONTENT_KEYS = ("content", "memory", "text", "value", "page_content")
 class Memory(NamedTuple):
     key: str | None
     content: Any
+
+    @property
+    def words(self) -> str:
+        """The same however the content was spaced, or its keys were ordered."""
+        value = decoded_structure(self.content)
+        text = json.dumps(value, sort_keys=True) if isinstance(value, dict | list) else as_text(value) or ""
+        return " ".join(text.split())
 
 
 def memories_in(value: Any) -> list[Memory]:

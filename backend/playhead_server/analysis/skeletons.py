@@ -1,4 +1,4 @@
-"""Text reduced to what survives being pasted, re-indented, quoted or escaped: its letters and digits, as UTF-8.
+"""Text reduced to what survives being pasted, re-indented, quoted or escaped: its words and numbers, as UTF-8.
 
 Two texts are taken for the same if their skeletons are. That makes JSON, Python's repr and `key: value` lines alike.
 """
@@ -16,11 +16,16 @@ _ESCAPE = (
     r"|&(?:amp;)*+(?P<entity>(?:lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)?"
 )
 _ESCAPES = re.compile(_ESCAPE)
-_KEPT = r"[A-Za-z0-9\x80-\U0010ffff]"
-_RUNS = re.compile(f"(?P<run>{_KEPT}+)|{_ESCAPE}")
+_WIDE_MARKS = r"\xa0\xad\u2000-\u206f\u3000\ufeff"
+_KEPT = rf"[^\x00-/:-@\[-`{{-\x7f{_WIDE_MARKS}]"
+# A sign and a decimal point are kept, since -1.50 is not 150.
+_IN_A_NUMBER = r"-(?=[0-9])|(?<=[0-9])\.(?=[0-9])"
+_OUTSIDE_A_NUMBER = re.compile(rb"[-.](?:(?![0-9])|(?<=[^0-9]\.)|(?<=^\.))")
+_WIDE = re.compile(f"[{_WIDE_MARKS}]")
+_RUNS = re.compile(f"(?P<run>(?:{_KEPT}++|{_IN_A_NUMBER})++)|{_ESCAPE}")
 _CHARACTERS = re.compile(f"{_ESCAPE}|(?P<run>.)", re.DOTALL)
 _IS_KEPT = re.compile(_KEPT).match
-_DROPPED = bytes(code for code in range(128) if chr(code) not in string.ascii_letters + string.digits)
+_DROPPED = bytes(code for code in range(128) if chr(code) not in string.ascii_letters + string.digits + "-.")
 _PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
 _MOST_MARKS = 64
 _SHINGLE = 12
@@ -42,7 +47,8 @@ def unescaped(text: str) -> str:
 
 
 def _bones(plain: str) -> bytes:
-    return plain.encode(errors="replace").translate(None, _DROPPED)
+    narrow = plain if plain.isascii() else _WIDE.sub(" ", plain)
+    return _OUTSIDE_A_NUMBER.sub(b"", narrow.encode(errors="replace")).translate(None, _DROPPED)
 
 
 def skeleton(text: str) -> bytes:
@@ -74,8 +80,8 @@ class Positions:
         return end if bones is None else start + len(bones[: within + 1].decode(errors="ignore"))
 
     def _run_at(self, offset: int) -> tuple[int, int, int, bytes | None]:
-        while self._length <= offset:
-            found = next(self._unread)
+        # The runs fall short of the skeleton only where a number's digits are themselves escaped.
+        while self._length <= offset and (found := next(self._unread, None)):
             if bones := _bones(found["run"] or _meaning(found)):
                 self._offsets.append(self._length)
                 self._runs.append((*found.span(), bones if found["run"] else None))
@@ -88,7 +94,8 @@ def widened(text: str, start: int, end: int, original: str) -> tuple[int, int]:
     """A match of `original` grown over the punctuation at its ends, which a skeleton leaves out."""
     plain = unescaped(original)
     before = _characters(text, max(start - _MOST_MARKS, 0), start)
-    for mark, (meaning, at, _) in zip(reversed(list(_marks(plain))), reversed(list(before)), strict=False):
+    opening = "".join(_marks(plain)).removesuffix("-" if text.startswith("-", start) else "")
+    for mark, (meaning, at, _) in zip(reversed(opening), reversed(list(before)), strict=False):
         if not _alike(mark, meaning):
             break
         start = at

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from playhead_server.analysis.clues import Clue, Source
 from playhead_server.analysis.matching import Match, find_in_each
 from playhead_server.analysis.pieces import Piece, Pieces
+from playhead_server.analysis.short_texts import find_short, short_clues
 from playhead_server.analysis.skeletons import Positions, skeleton, widened
 
+_OPEN = ("system", "user")
 _FETCHED = (Source.RETRIEVAL, Source.MEMORY)
 # What may be pasted into a message of each role. A tool's result that echoes the question is still the tool's.
 _PASTED = {
@@ -44,19 +46,16 @@ def sections_of(prompt: Sequence[Pieces], clues: Sequence[Clue]) -> list[Section
     pieces = [piece for message in prompt for piece in message]
     skeletons = [skeleton(piece.text) for piece in pieces]
     owners = _owners(pieces, skeletons, clues)
+    placed = set(owners)
+    clues = [clue._replace(is_placed=True) if clue in placed else clue for clue in clues]
     pasted = _pasted(pieces, skeletons, owners, clues)
-    fetched = find_in_each(
-        # A model that quotes a document is still speaking for itself.
-        [
-            b"" if p.role == "assistant" and owner else bones
-            for p, bones, owner in zip(pieces, skeletons, owners, strict=True)
-        ],
-        [clue for clue in clues if clue.source in _FETCHED],
-    )
-    ages = {clue.event_id: age for age, clue in enumerate(clues)}
-    sections = []
+    # A model that quotes a document is still speaking for itself.
+    is_quoting = [piece.role == "assistant" and owner is not None for piece, owner in zip(pieces, owners, strict=True)]
+    searched = [b"" if skip else bones for skip, bones in zip(is_quoting, skeletons, strict=True)]
+    fetched = find_in_each(searched, [clue for clue in clues if clue.source in _FETCHED])
+    painter, sections = _Painter(clues), []
     for place, piece, owner, base, over in zip(places, pieces, owners, pasted, fetched, strict=True):
-        for start, end, clue in _stretches(piece, owner, base, over, ages):
+        for start, end, clue in painter.stretches(piece, owner, base, over):
             source, event_id, label = (clue.source, clue.event_id, clue.label) if clue else (piece.role, None, None)
             text = piece.text[start:end]
             sections.append(Section(*place, piece.role, piece.type, Source(source), text, event_id, label))
@@ -90,8 +89,6 @@ def _pasted(
     pieces: Sequence[Piece], skeletons: Sequence[bytes], owners: Sequence[Clue | None], clues: Sequence[Clue]
 ) -> list[list[Match]]:
     found: list[list[Match]] = [[] for _ in pieces]
-    placed = set(owners)
-    clues = [clue._replace(is_placed=True) if clue in placed else clue for clue in clues]
     for role, sources in _PASTED.items():
         wanted = [at for at, piece in enumerate(pieces) if piece.role == role and owners[at] is None]
         if wanted:
@@ -101,32 +98,45 @@ def _pasted(
     return found
 
 
-def _stretches(
-    piece: Piece, owner: Clue | None, pasted: list[Match], fetched: list[Match], ages: dict[str, int]
-) -> list[_Stretch]:
-    text, positions = piece.text, Positions(piece.text)
-    if piece.role == "tool" and owner is None and pasted:
-        # A result in a wrapper of the framework's.
-        owner, pasted = max(pasted, key=lambda match: match.end - match.start).clue, pasted if len(pasted) > 1 else []
-    stretches = [_Stretch(0, len(text), owner)]
-    for match in (*pasted, *fetched):
-        start, end = positions.start(match.start), positions.end(match.end)
-        is_short = match.end - match.start < _SHORT
-        if is_short and _is_within_a_word(text, start, end):
-            continue
-        start, end = widened(text, start, end, match.clue.text) if match.is_whole else (start, end)
-        if not any(
-            # A memory of what the user said does not make their words the memory's.
-            piece.role == "user"
-            and under.clue is not None
-            and under.clue.source == Source.USER
-            and under.start <= start
-            and end <= under.end
-            and (is_short or ages[under.clue.event_id] < ages[match.clue.event_id])
+class _Painter:
+    def __init__(self, clues: Sequence[Clue]) -> None:
+        self._ages = {clue.event_id: age for age, clue in enumerate(clues)}
+        self._question = next((clue for clue in reversed(clues) if clue.source == Source.USER), None)
+        self._short = short_clues(clues)
+
+    def stretches(self, piece: Piece, owner: Clue | None, pasted: list[Match], fetched: list[Match]) -> list[_Stretch]:
+        text, positions = piece.text, Positions(piece.text)
+        if piece.role == "tool" and owner is None and pasted:
+            # A result in a wrapper of the framework's.
+            owner = max(pasted, key=lambda match: match.end - match.start).clue
+            pasted = pasted if len(pasted) > 1 else []
+        stretches = [_Stretch(0, len(text), owner)]
+        # First, so that any longer match covers them.
+        for found in find_short(text, piece.role, self._short) if owner is None and piece.role in _OPEN else ():
+            stretches = _painted(stretches, _Stretch(*found))
+        for match in (*pasted, *fetched):
+            start, end = positions.start(match.start), positions.end(match.end)
+            is_short = match.end - match.start < _SHORT
+            is_stray = match.clue.source == Source.USER and piece.role != "user"
+            if is_short and (is_stray or _is_within_a_word(text, start, end)):
+                continue
+            top = _Stretch(
+                *(widened(text, start, end, match.clue.text) if match.is_whole else (start, end)), match.clue
+            )
+            if piece.role != "user" or not self._is_the_users(top, stretches, owner, is_short=is_short):
+                stretches = _painted(stretches, top)
+        return _without_blanks(text, stretches)
+
+    def _is_the_users(self, top: _Stretch, stretches: list[_Stretch], owner: Clue | None, *, is_short: bool) -> bool:
+        """A memory of what the user said does not make their own message, or their question, the memory's."""
+        return top.clue is not None and any(
+            under.clue is not None
+            and under.clue in (owner, self._question)
+            and under.start <= top.start
+            and top.end <= under.end
+            and (is_short or self._ages[under.clue.event_id] < self._ages[top.clue.event_id])
             for under in stretches
-        ):
-            stretches = _painted(stretches, _Stretch(start, end, match.clue))
-    return _without_blanks(text, stretches)
+        )
 
 
 def _is_within_a_word(text: str, start: int, end: int) -> bool:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from playhead_server.analysis.memories import Memory, written_memories
-from playhead_server.analysis.skeletons import skeleton
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import Event, MemoryWrite
 from playhead_server.conversations.readings import Reader, Reading
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
-from playhead_server.dialects.coerce import as_text
 from playhead_server.dialects.interpret import read_content
 from playhead_server.dialects.types import Kind
 from playhead_server.otlp.spans import RawSpan
@@ -21,8 +19,7 @@ def digests_of(keyring: Keyring, memory: Memory) -> tuple[int | None, int | None
     def digest(purpose: str, value: bytes) -> int | None:
         return ids.span_number(keyring.digest(purpose, value)[:8]) if value else None
 
-    content = skeleton(as_text(memory.content) or "")
-    return digest("memory key", (memory.key or "").encode()), digest("memory content", content)
+    return digest("memory key", (memory.key or "").encode()), digest("memory content", memory.words.encode())
 
 
 def index_memory_writes(reader: Reader, readings: Sequence[Reading]) -> None:

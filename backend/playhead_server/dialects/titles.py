@@ -1,5 +1,6 @@
 """The words that opened a turn."""
 
+import re
 from typing import Any
 
 from playhead_server.dialects.coerce import as_mapping
@@ -7,8 +8,9 @@ from playhead_server.dialects.messages import request_messages
 from playhead_server.dialects.types import Content, Message
 
 MAX_TITLE_LENGTH = 200
-_LIKELY_KEYS = ("question", "message", "user_message", "user_input", "input", "query", "prompt", "task", "text")
+_LIKELY_KEYS = ("question", "message", "user_message", "user_input", "input", "query", "prompt", "task", "text", "msg")
 _MAX_DEPTH = 4
+_ID = re.compile(r"|[A-Za-z_-]*[0-9][0-9A-Za-z_-]*")
 
 
 def words_of(content: Content) -> str | None:
@@ -44,6 +46,6 @@ def _request_text(value: Any, depth: int = 0) -> str | None:
     for key in _LIKELY_KEYS:
         if text := _request_text(arguments.get(key), depth + 1):
             return text
-    # Ids and flags travel beside the question, and are shorter than it.
+    # Ids and flags travel beside the question. They have no spaces, and are mostly shorter.
     texts = [_request_text(item, depth + 1) or "" for key, item in arguments.items() if key not in _LIKELY_KEYS]
-    return max(texts, key=len, default=None)
+    return max(texts, key=lambda text: (" " in text, not _ID.fullmatch(text), len(text)), default=None)

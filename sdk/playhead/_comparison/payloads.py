@@ -24,6 +24,8 @@ _ENVELOPE_TYPES = (
     *("tool_call", "tool_call_response", "tool_use", "function", "function_call", "function_call_output"),
     *("reasoning", "thinking", "chat.completion", "response", "human", "ai", "system"),
 )
+_DATA_KINDS = ("tool.call", "query.execute", "memory.read", "memory.write", "memory.delete")
+_DATA_KEYS = ("arguments", "args", "response")
 # Within text too, since some frameworks record an object as its repr.
 _RUN_TEXT = re.compile(
     r"(?:call_|toolu_|chatcmpl-|resp_|run-|adk-)(?=[A-Za-z_-]{0,40}\d)[A-Za-z0-9-]{20,}"
@@ -49,8 +51,8 @@ class Digests(NamedTuple):
     output: bytes
 
 
-def digest(value: object) -> bytes:
-    text = _RUN_TEXT.sub("*", json.dumps(_stable(value), sort_keys=True, default=repr))
+def digest(value: object, *, is_data: bool = False) -> bytes:
+    text = _RUN_TEXT.sub("*", json.dumps(_stable(value, is_data), sort_keys=True, default=repr))
     return joined(text.encode())
 
 
@@ -65,6 +67,7 @@ class PayloadReader:
         self._history: list[tuple[object, bytes]] = []
 
     def read(self, event: Event) -> Digests:
+        is_data = event["kind"] in _DATA_KINDS
         if messages := event.get("input_messages"):
             known = self._history
             self._history = [
@@ -73,30 +76,34 @@ class PayloadReader:
             ]
             given = [one for _, one in self._history]
         else:
-            given = [] if event.get("input") is None else [digest(event["input"])]
+            given = [] if event.get("input") is None else [digest(event["input"], is_data=is_data)]
         result = event.get("output_messages") or event.get("documents") or event.get("output")
         error = event.get("error") or {}
         return Digests(
             input=joined(*given, digest(_parameters(event)) if event["kind"] == "llm.call" else b""),
             newest=given[-1] if given else None,
-            output=digest([result, error.get("type"), error.get("message")]),
+            output=digest([result, error.get("type"), error.get("message")], is_data=is_data),
         )
 
 
-def _stable(value: object) -> object:
+def _stable(value: object, is_data: bool = False) -> object:
+    """An application's own data may look like a message, so there only a framework's unmistakable marks count."""
     if isinstance(value, dict):
-        ignored = _ENVELOPE_KEYS if _is_envelope(value) else _RUN_KEYS
-        return {key: _stable(member) for key, member in value.items() if key not in ignored}
+        is_envelope = any(mark in value for mark in _ENVELOPE_MARKS) or (not is_data and _is_envelope(value))
+        ignored = _ENVELOPE_KEYS if is_envelope else _RUN_KEYS
+        return {
+            key: _stable(member, is_data or (is_envelope and key in _DATA_KEYS))
+            for key, member in value.items()
+            if key not in ignored
+        }
     if isinstance(value, list):
-        return [_stable(member) for member in value]
+        return [_stable(member, is_data) for member in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _is_envelope(value: dict[str, Any]) -> bool:
-    return (
-        value.get("type", value.get("object")) in _ENVELOPE_TYPES
-        or any(mark in value for mark in _ENVELOPE_MARKS)
-        or any(first in value and second in value for first, second in _ENVELOPE_PAIRS)
+    return value.get("type", value.get("object")) in _ENVELOPE_TYPES or any(
+        first in value and second in value for first, second in _ENVELOPE_PAIRS
     )
 
 

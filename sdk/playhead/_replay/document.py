@@ -1,6 +1,7 @@
 """Pure: the JSON export. Its version changes only if a reader of the last one would misread it."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,9 @@ FORMAT, VERSION = "playhead.recording", 1
 MAX_BYTES = 1024**3
 
 _TEXT, _NUMBER = (str, None), (int, float, None)
+# Never added up, so it may be as large as a float can be.
+_SCORE = (float, int, None)
+_LIMITS = {_NUMBER: 1e290, _SCORE: sys.float_info.max}
 _USAGE = dict.fromkeys(("duration_ms", "input_tokens", "cached_tokens", "output_tokens", "cost_usd"), _NUMBER)
 _MESSAGES: Any = ([{"role": str, "parts": [{}]}], None)
 _SAID: Any = ({"parts": [{}], "event_id": _TEXT}, None)
@@ -29,7 +33,7 @@ _SHAPE = {
     "findings": [{"title": str, "message": str, "event_ids": [str]}],
     "notes": [{"text": str, "event_id": _TEXT}],
     "tags": [{"name": str}],
-    "scores": [{"name": str, "value": _NUMBER, "label": _TEXT, "event_id": _TEXT}],
+    "scores": [{"name": str, "value": _SCORE, "label": _TEXT, "event_id": _TEXT}],
     "events": [
         {
             **dict.fromkeys(("id", "trace_id", "kind", "name", "start_time"), str),
@@ -37,7 +41,7 @@ _SHAPE = {
             **_USAGE,
             "input_messages": _MESSAGES,
             "output_messages": _MESSAGES,
-            "documents": ([{"id": _TEXT, "score": _NUMBER}], None),
+            "documents": ([{"id": _TEXT, "score": _SCORE}], None),
             "span_events": ([{"name": str, "attributes": {}}], None),
             "error": (dict.fromkeys(("type", "message", "stacktrace"), _TEXT), None),
         }
@@ -93,8 +97,8 @@ def misfit(value: Any, shape: Any) -> str | None:
     if isinstance(shape, tuple):
         if value is None:
             return None
-        if shape is _NUMBER:
-            return None if type(value) in shape and abs(value) < 1e290 else " "
+        if shape in (_NUMBER, _SCORE):
+            return None if type(value) in shape and abs(value) <= _LIMITS[shape] else " "
         return misfit(value, shape[0])
     if isinstance(shape, dict) and isinstance(value, dict):
         faults = (f".{name}{fault}" for name, inner in shape.items() if (fault := misfit(value.get(name), inner)))

@@ -18,6 +18,10 @@ class Seen:
     name: str
     lane: str = ""
     """Steps of one agent share a lane, as do the steps inside one tool call."""
+    run: str = ""
+    """The agent or tool call that it is directly a part of."""
+    within: Sequence[str] = ()
+    """The retrievals that a model call is a part of."""
     is_root: bool = False
     error: str | None = None
     """The message, which may be empty, of a step that failed."""

@@ -1,5 +1,6 @@
 """Messages that one model call was sent and the next was not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,6 +21,7 @@ class _Call(NamedTuple):
     instructions: str
     history: Sequence[Piece]
     answer: Sequence[Piece]
+    pasted_answers: Sequence[tuple[str, bytes]] = ()
 
 
 class _Drop(NamedTuple):
@@ -46,7 +48,7 @@ class DroppedHistory:
             self._last = self._closing = None
             return
         pieces = [piece for message in step.prompt for piece in message]
-        instructions = next((piece.text[:_INSTRUCTIONS_COMPARED] for piece in pieces if piece.role == "system"), "")
+        instructions = next((_opening(piece.text) for piece in pieces if piece.role == "system"), "")
         answer = [piece for message in pieces_of(step.content.output_messages) for piece in message]
         call = _Call(step.id, step.turn, instructions, _dialogue(pieces), _dialogue(answer))
         if self._last and self._last.turn != call.turn:
@@ -66,7 +68,20 @@ class DroppedHistory:
             expected = [one for one in before.history if before.turn == call.turn or one.type == "text"]
             if lost := _missing(expected, pieces):
                 self._drops.append(_Drop(before.id, call.id, len(lost), lost[0].text[:400]))
+        elif before := next((one for one in reversed(threads) if one.instructions == call.instructions), None):
+            call = self._follow_transcript(before, call, pieces)
         threads[:] = [*threads, call][-_THREADS_IN_A_LANE:]
+
+    def _follow_transcript(self, before: _Call, call: _Call, pieces: Sequence[Piece]) -> _Call:
+        """Where the history is pasted into one message, the model's own answers show how much of it is there."""
+        prompt = b"\0".join(skeleton(piece.text) for piece in pieces[:_MOST_COMPARED])
+        answers = [(text, bones) for _, _, text, _ in before.answer if len(bones := skeleton(text)) >= LEAST_WHOLE]
+        if not (kept := [answer for answer in answers if answer[1] in prompt]):
+            return call
+        if lost := [text for text, bones in before.pasted_answers if bones not in prompt]:
+            self._drops.append(_Drop(before.id, call.id, len(lost), lost[0][:400]))
+        still = [answer for answer in before.pasted_answers if answer[1] in prompt]
+        return call._replace(pasted_answers=[*still, *kept][:_MOST_COMPARED])
 
     def _end_turn(self) -> None:
         before, after = self._closing, self._last
@@ -88,6 +103,11 @@ class DroppedHistory:
             )
 
 
+def _opening(instructions: str) -> str:
+    """Without digits, since many begin with the time."""
+    return re.sub(r"\d", "", instructions[: 4 * _INSTRUCTIONS_COMPARED])[:_INSTRUCTIONS_COMPARED]
+
+
 def _dialogue(pieces: Sequence[Piece]) -> list[Piece]:
     # Providers drop earlier reasoning by design.
     return [piece for piece in pieces if piece.role != "system" and piece.type != "reasoning" and piece.text]
@@ -95,12 +115,12 @@ def _dialogue(pieces: Sequence[Piece]) -> list[Piece]:
 
 def _continues(call: _Call, before: _Call) -> bool:
     """It has the earlier call's answer, or a later message of its history. Calls that fan out share only a start."""
-    if call.instructions != before.instructions:
-        return False
     texts = {piece.text for piece in call.history}
-    has_answer = any(piece.text in texts for piece in before.answer)
+    has_answer = any(piece in call.history for piece in before.answer)
+    if call.instructions != before.instructions:
+        return has_answer and call.turn != before.turn
     is_long = call.turn == before.turn and any(piece.role == "tool" for piece in before.history)
-    return has_answer or (is_long and before.history[-1].text in texts)
+    return any(piece.text in texts for piece in before.answer) or (is_long and before.history[-1].text in texts)
 
 
 def _missing(expected: Sequence[Piece], prompt: Sequence[Piece]) -> list[Piece]:

@@ -20,6 +20,8 @@ class _Call(NamedTuple):
     name: str
     signature: int
     outcome: int
+    may_vary: bool
+    """A model is sampled, and a tool without arguments may keep a place, as `next_page()` does."""
 
 
 class Loops:
@@ -39,12 +41,16 @@ class Loops:
             signature, outcome = hash(tuple(step.prompt)), hash((_canonical(content.output_messages), step.error))
         else:
             return
-        lane = self._lanes[step.turn, step.lane, step.kind == Kind.LLM_CALL]
-        lane.append(_Call(step.id, position, step.name, signature, outcome))
+        lane = self._lanes[step.turn, step.run, step.kind == Kind.LLM_CALL]
+        lane.append(
+            _Call(step.id, position, step.name, signature, outcome, step.kind == Kind.LLM_CALL or not content.input)
+        )
 
     def findings(self) -> Iterator[Finding]:
         for (*_, is_of_prompts), calls in self._lanes.items():
             for looped, period in _loops(calls):
+                if all(call.may_vary for call in looped) and len({call.outcome for call in looped}) == len(looped):
+                    continue
                 yield self._describe(looped, period, "prompt" if is_of_prompts else "arguments")
 
     def _describe(self, calls: Sequence[_Call], period: int, what: str) -> Finding:

@@ -1,9 +1,12 @@
 """Steps that ended badly without the turn failing."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from playhead_server.analysis.findings.base import Finding, Seen, counted, quoted
+from playhead_server.analysis.pieces import pieces_of
 from playhead_server.analysis.skeletons import skeleton
 from playhead_server.dialects.coerce import as_mapping, as_text
 from playhead_server.dialects.types import Kind
@@ -11,6 +14,7 @@ from playhead_server.dialects.types import Kind
 _MESSAGE_KEPT = 400
 # Its start, since a model is seldom given the stack trace that may follow.
 _MESSAGE_SOUGHT = 32
+_ADMISSION = re.compile(r"\b(?:failed|unable to|could(?: not|n.t)|was(?: not|n.t) able|an error|went wrong)\b", re.I)
 
 
 class TokenLimit:
@@ -35,10 +39,12 @@ class TokenLimit:
 class _Unmended:
     message: str
     lane: str
+    arguments: int
     event_ids: list[str] = field(default_factory=list)
     next_call_id: str | None = None
     next_call_lane: str | None = None
     was_told: bool | None = None
+    was_owned_up_to: bool = False
 
 
 class PassedOverErrors:
@@ -58,11 +64,15 @@ class PassedOverErrors:
 
     def _see_tool(self, step: Seen) -> None:
         key, error = (step.turn, step.name), _error_of(step)
+        arguments = hash(json.dumps(step.content.input, sort_keys=True))
         earlier = self._unmended.pop(key, None)
         if error is not None:
             event_ids = earlier.event_ids if earlier else []
             event_ids.append(step.id)
-            self._unmended[key] = _Unmended(error[:_MESSAGE_KEPT], step.lane, event_ids)
+            self._unmended[key] = _Unmended(error[:_MESSAGE_KEPT], step.lane, arguments, event_ids)
+        elif earlier and arguments != earlier.arguments and (not earlier.next_call_id or earlier.was_told is False):
+            # Other arguments are a correction only if a model chose them after seeing the error.
+            self._unmended[key] = earlier
 
     def _see_prompt(self, step: Seen) -> None:
         for (turn, _), failure in reversed(self._unmended.items()):
@@ -73,11 +83,12 @@ class PassedOverErrors:
                 failure.next_call_id, failure.next_call_lane, failure.was_told = step.id, step.lane, None
                 if step.prompt and step.prompt_is_whole and (words := skeleton(failure.message)[:_MESSAGE_SOUGHT]):
                     failure.was_told = any(words in skeleton(one.text) for each in step.prompt for one in each)
+            failure.was_owned_up_to = _owns_up(step, failure.message)
 
     def findings(self) -> Iterator[Finding]:
         for (turn, name), failure in self._unmended.items():
             # Without a root, the turn may still be running.
-            if self._turn_failed.get(turn, failure.next_call_id is None):
+            if failure.was_owned_up_to or self._turn_failed.get(turn, failure.next_call_id is None):
                 continue
             told = {
                 True: " The model was told.",
@@ -92,6 +103,13 @@ class PassedOverErrors:
                 + told[failure.was_told],
                 [*failure.event_ids, *filter(None, [failure.next_call_id])],
             )
+
+
+def _owns_up(call: Seen, message: str) -> bool:
+    """The answer repeats the error or, in English, admits to one."""
+    answer = [piece.text for each in pieces_of(call.content.output_messages) for piece in each if piece.type == "text"]
+    words = skeleton(message)[:_MESSAGE_SOUGHT].lower()
+    return any(_ADMISSION.search(text) or (len(words) >= 8 and words in skeleton(text).lower()) for text in answer)
 
 
 def _error_of(step: Seen) -> str | None:

@@ -50,7 +50,11 @@ def _answer(replay: Replay, openers: Sequence[Step], calls: Sequence[Step]) -> d
         return _words(parts, next(writers, outermost) if own else outermost)
     if outermost and outermost.event.failed:
         return None
-    return (_words(*latest[0]) if latest else None) or (_words(as_it_is(returned), outermost) if outermost else None)
+    if outermost and (whole := as_it_is(returned)):
+        # Of an unknown shape. A model's answer that is somewhere in it reads better than all of it.
+        held = (_words(said, step) for said, step in latest if (bones := _skeleton(said)) and bones in _skeleton(whole))
+        return next(held, None) or _words(whole, outermost)
+    return _words(*latest[0]) if latest else None
 
 
 def _words(parts: list[Part], step: Step) -> dict[str, Any] | None:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from playhead_server.analysis.changes import Marked, continues, mark_changes
-from playhead_server.analysis.clues import Clue, Source, answer_clues, other_clues, tool_clues
+from playhead_server.analysis.clues import Clue, Source, answer_clues, other_clues, report_clues, tool_clues
 from playhead_server.analysis.pieces import Pieces, estimate_tokens, pieces_of
 from playhead_server.analysis.sources import Section, sections_of
 from playhead_server.conversations.inspection.replay import Replay
@@ -68,21 +68,27 @@ def _clues(replay: Replay, step: Step, earlier: Sequence[Step]) -> list[Clue]:
     running = {one.id for one in replay.ancestors(step)}
     kinds = (Kind.LLM_CALL, Kind.TOOL_CALL, *_FETCHES)
     telling = (one for one in reversed(earlier) if one.event.kind in kinds or one.may_open_a_turn)
-    clues, opened = [], set()
+    clues: list[Clue] = []
+    unfinished: list[Clue] = []
+    opened = set()
     for source in reversed(list(islice(telling, MOST_SOURCES))):
-        if not source.may_open_a_turn:
-            clues += [] if source.id in running else _produced(replay, source)
-        elif source.trace.id not in opened:
+        if source.may_open_a_turn and source.trace.id not in opened:
             # Only the outermost agent has the user's own words. An inner one is given what others made of them.
             said = [clue for clue in other_clues(source.id, source.event.kind, replay.content(source)) if clue.text]
             opened |= {source.trace.id} if said else set()
             clues += said
-    return clues
+        if source.id not in running:
+            # Clocks disagree, so what seems to have been still running is only put last in line.
+            has_ended = source.event.start_ns + (source.event.duration_ns or 0) <= step.event.start_ns
+            (clues if has_ended else unfinished).extend(_produced(replay, source))
+    return unfinished + clues
 
 
 def _produced(replay: Replay, step: Step) -> list[Clue]:
     if step.event.kind == Kind.LLM_CALL:
         return answer_clues(step.id, pieces_of(replay.originals.answer(step)))
+    if step.may_open_a_turn:
+        return report_clues(step.id, replay.content(step))
     view = replay.originals.view(step)
     if step.event.kind != Kind.TOOL_CALL:
         return other_clues(step.id, step.event.kind, read_content(view))

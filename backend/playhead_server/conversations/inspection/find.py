@@ -86,6 +86,10 @@ class Search:
 
 
 def _readable(messages: list[Message] | None, otherwise: Any) -> str:
-    if not messages:
-        return unescaped(as_text(otherwise) or "") if isinstance(otherwise, dict | list) else as_text(otherwise) or ""
-    return "\n".join(piece.text for message in pieces_of(messages) for piece in message)
+    if messages:
+        return "\n".join(piece.text for message in pieces_of(messages) for piece in message)
+    if isinstance(otherwise, dict):
+        return "\n".join(f"{key}: {_readable(None, value)}" for key, value in otherwise.items() if value is not None)
+    if isinstance(otherwise, list):
+        return "\n".join(_readable(None, value) for value in otherwise)
+    return as_text(otherwise) or ""

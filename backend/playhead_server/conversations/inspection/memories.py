@@ -16,6 +16,9 @@ from playhead_server.dialects.coerce import as_mapping
 from playhead_server.dialects.interpret import read_content
 from playhead_server.dialects.types import Content, Kind
 
+# Shorter content, such as "yes", is the same in memories that have nothing to do with each other.
+_TELLING = 12
+
 
 def memory_links(conversation: Conversation, keyring: Keyring, step: Step, content: Content) -> dict[str, Any]:
     is_read = step.event.kind == Kind.MEMORY_READ
@@ -24,7 +27,7 @@ def memory_links(conversation: Conversation, keyring: Keyring, step: Step, conte
     links, previous = [], as_mapping(content.input).get("previous")
     for memory in memories:
         key, words = digests_of(keyring, memory)
-        write, is_foreign = writes.best(key, words if is_read else None)
+        write, is_foreign = writes.best(key, words if is_read else None, len(memory.words) >= _TELLING)
         shown = write and {
             "conversation_id": str(write.trace.conversation_id),
             "event_id": ids.event_id(write.trace.otlp_id, write.span_id),
@@ -55,19 +58,20 @@ class _EarlierWrites:
             .order_by("-start_ns", "-span_id")
         )
 
-    def best(self, key: int | None, words: int | None) -> tuple[MemoryWrite | None, bool]:
+    def best(self, key: int | None, words: int | None, is_telling: bool) -> tuple[MemoryWrite | None, bool]:
         """The latest write that fits best, and whether it was for another end user.
 
         A key alone never leads to another end user, since many stores give everyone the same keys.
         """
         by_key = [] if key is None else [Q(key_digest=key)]
-        by_words = [] if words is None else [Q(content_digest=words)]
-        by_both = [one & other for one in by_key for other in by_words]
-        for matching in (*by_both, *by_words, *by_key):
+        same = [] if words is None else [Q(content_digest=words)]
+        by_both = [one & other for one in by_key for other in same]
+        by_words = same if is_telling or key is None else [one & Q(key_digest=None) for one in same]
+        for matching in (*by_both, *by_key, *by_words):
             for whose in (self._is_ours, self._may_be_ours):
                 if write := self._writes.filter(matching, whose).first():
                     return write, False
-        for matching in (*by_both, *by_words):
+        for matching in (*by_both, *by_words) if is_telling else ():
             if write := self._writes.filter(matching).first():
                 return write, True
         return None, False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from operator import is_
 
 from playhead_server.analysis.findings.base import Seen
@@ -16,6 +16,7 @@ from playhead_server.dialects.interpret import read_failure
 from playhead_server.dialects.types import Content, Kind, Message
 
 _READ_FOR_RULES = (Kind.LLM_CALL, Kind.TOOL_CALL, Kind.QUERY_EXECUTE, Kind.MEMORY_READ, Kind.MEMORY_WRITE)
+_ANCESTORS_READ = 20
 _Key = tuple[int, int | None]
 
 
@@ -54,20 +55,18 @@ class Replay:
         return self._last_prompt[1]
 
     def lane(self, step: Step) -> str:
-        return self._lanes.get((step.trace.id, step.event.span_id), "")
+        run = self._runs.get((step.trace.id, step.event.span_id))
+        return "" if run is None else run.event.name if run.event.kind == Kind.AGENT_RUN else run.id
 
     @cached_property
-    def _lanes(self) -> dict[_Key, str]:
-        lanes: dict[_Key, str] = {}
+    def _runs(self) -> dict[_Key, Step | None]:
+        runs: dict[_Key, Step | None] = {}
         for step in self.events:
             key = step.trace.id, step.parent_span_id
             parent = self._by_key.get(key)
-            if parent is not None and parent.event.kind in (Kind.AGENT_RUN, Kind.TOOL_CALL):
-                lane = parent.event.name if parent.event.kind == Kind.AGENT_RUN else parent.id
-            else:
-                lane = lanes.get(key, "")
-            lanes[step.trace.id, step.event.span_id] = lane
-        return lanes
+            is_run = parent is not None and parent.event.kind in (Kind.AGENT_RUN, Kind.TOOL_CALL)
+            runs[step.trace.id, step.event.span_id] = parent if is_run else runs.get(key)
+        return runs
 
     @cached_property
     def turn_numbers(self) -> dict[int, int]:
@@ -93,12 +92,15 @@ class Replay:
         failure = read_failure(view) if view and event.failed else None
         call = view if event.kind == Kind.LLM_CALL else None
         tokens, cost = self._spent[step.trace.id, event.span_id]
+        enclosing = islice(self.ancestors(step), _ANCESTORS_READ if call else 0)
         return Seen(
             id=step.id,
             turn=self.turn_numbers[step.trace.id],
             kind=event.kind,
             name=event.tool_name or event.name,
             lane=self.lane(step),
+            run=run.id if (run := self._runs[step.trace.id, event.span_id]) else "",
+            within=[one.id for one in enclosing if one.event.kind == Kind.QUERY_EXECUTE],
             is_root=event.parent_span_id is None,
             error=((failure and failure.message) or "") if event.failed else None,
             tokens=tokens,
