@@ -1,0 +1,37 @@
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { FormDialog } from "./FormDialog";
+import { useChange } from "./useChange";
+
+interface Props {
+  name: string;
+  consequence: string;
+  remove: () => Promise<unknown>;
+}
+
+export function DeleteButton({ name, consequence, remove }: Props) {
+  const [isAsking, setAsking] = useState(false);
+  const { mutate, isPending, error } = useChange(remove);
+  return (
+    <>
+      <button
+        type="button"
+        className="button quiet small square"
+        aria-label={`Delete ${name}`}
+        title="Delete"
+        onClick={() => setAsking(true)}
+      >
+        <Trash2 />
+      </button>
+      {isAsking && (
+        <FormDialog
+          title={`Delete ${name}?`}
+          action={{ label: "Delete", isPending, error, run: () => mutate() }}
+          onClose={() => setAsking(false)}
+        >
+          <p>{consequence}</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}

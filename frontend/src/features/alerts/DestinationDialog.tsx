@@ -1,0 +1,86 @@
+import { useState } from "react";
+import { type AlertDestination, addDestination, editDestination } from "../../api/alerts";
+import { Snippet } from "../connect/Snippet";
+import { useProject } from "../shell/useProject";
+import { FormDialog } from "./FormDialog";
+import styles from "./FormDialog.module.css";
+import { useChange } from "./useChange";
+
+export const CHANNELS = {
+  webhook: { label: "Webhook", field: "URL", type: "url", example: "https://hooks.slack.com/services/…" },
+  email: { label: "Email", field: "Email address", type: "email", example: "on-call@example.com" },
+};
+
+export function DestinationDialog({ destination, onClose }: { destination?: AlertDestination; onClose: () => void }) {
+  const { project } = useProject();
+  const [channel, setChannel] = useState(destination?.channel ?? "webhook");
+  const [name, setName] = useState(destination?.name ?? "");
+  const [address, setAddress] = useState(destination?.address ?? "");
+  const saving = useChange(async () => {
+    if (!destination) return (await addDestination(project.id, { name, channel, address })).secret;
+    await editDestination(destination.id, { name, address });
+    return null;
+  });
+  const { field, type, example } = CHANNELS[channel];
+
+  if (saving.data) {
+    return (
+      <FormDialog title="Signing secret" onClose={onClose}>
+        <p role="status">
+          <strong>Copy it now: it is shown only this once.</strong> Your receiver can check each message with it, using
+          any Standard Webhooks library. Slack does not need it.
+        </p>
+        <Snippet what="signing secret" code={saving.data} />
+      </FormDialog>
+    );
+  }
+  return (
+    <FormDialog
+      title={destination ? "Edit destination" : "New destination"}
+      action={{
+        label: "Save destination",
+        isPending: saving.isPending,
+        error: saving.error,
+        run: (close) => saving.mutate(undefined, { onSuccess: (secret) => secret || close() }),
+      }}
+      onClose={onClose}
+    >
+      {!destination && (
+        <fieldset>
+          <legend>Send by</legend>
+          <div className={styles.choices}>
+            {(["webhook", "email"] as const).map((one) => (
+              <label key={one}>
+                <input type="radio" name="channel" checked={channel === one} onChange={() => setChannel(one)} />
+                {CHANNELS[one].label}
+              </label>
+            ))}
+          </div>
+        </fieldset>
+      )}
+      <label className="field">
+        Name
+        <input
+          className="input"
+          required
+          maxLength={100}
+          placeholder="e.g. On call"
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+      </label>
+      <label className="field">
+        {field}
+        <input
+          className="input"
+          type={type}
+          required
+          placeholder={`e.g. ${example}`}
+          value={address}
+          onChange={({ target }) => setAddress(target.value)}
+        />
+      </label>
+      <p className="faint">Every member sees the name. Only admins see the address.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,48 @@
+import { type ReactNode, type SubmitEvent, useEffect, useRef } from "react";
+import { Notice } from "../../ui/Notice";
+import styles from "./FormDialog.module.css";
+
+interface Props {
+  title: string;
+  /** Without one, the dialog can only be closed. */
+  action?: { label: string; isPending: boolean; error: Error | null; run: (close: () => void) => void };
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({ title, action, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  // Closing it, rather than unmounting it, gives the focus back.
+  const close = () => dialog.current?.close();
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (!action) close();
+    else if (!action.isPending) action.run(close);
+  }
+
+  return (
+    <dialog ref={dialog} className={styles.dialog} aria-label={title} onClose={onClose}>
+      <form onSubmit={submit} autoComplete="off">
+        <h2>{title}</h2>
+        <div className={styles.body}>{children}</div>
+        {action?.error && (
+          <Notice tone="danger" role="alert">
+            {action.error.message.replace(/^(address|threshold|filters|destination_ids): /, "")}
+          </Notice>
+        )}
+        <footer>
+          {action && (
+            <button type="button" className="button" onClick={close}>
+              Cancel
+            </button>
+          )}
+          <button type="submit" className="button primary" aria-disabled={action?.isPending}>
+            {action?.label ?? "Done"}
+          </button>
+        </footer>
+      </form>
+    </dialog>
+  );
+}
