@@ -31,6 +31,10 @@ bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.install
 	$(BIN)/python -m bench.ingest $(ARGS)
 
+bench-queries: .venv/installed-dev
+	$(BIN)/python -m tests.support.install
+	$(BIN)/python -m bench.queries $(ARGS)
+
 bench-replay: .venv/installed-dev $(WEB_APP)
 	$(BIN)/python -m tests.support.install
 	$(BIN)/python -m bench.replay $(ARGS)

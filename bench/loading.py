@@ -1,0 +1,123 @@
+"""A sealed Playhead on PostgreSQL with an hour of the reference workload, which can be kept and started again."""
+
+import json
+import random
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from bench import workload
+from tests.support.client import Project
+from tests.support.processes import free_port
+from tests.support.programs import need_postgres
+from tests.support.services import Postgres
+from tests.support.stack import Stack
+
+SENDERS = 2
+RARE_WORD, RARE_CONVERSATION = "zyzzyva", "the-rare-one"
+_EVENTS_A_CONVERSATION = 18
+_MINUTE_NS = 60 * 10**9
+
+
+class KeptPostgres(Postgres):
+    """Lives in `folder`, and is still there after it is closed."""
+
+    def __init__(self, folder: Path) -> None:
+        if not folder.exists():
+            super().__init__()
+            self.close()
+            shutil.move(self.folder, folder)
+        self.programs, self.folder, self.log, self.port = need_postgres(), folder, folder / "log", free_port()
+        self._options = {"cwd": folder, "user": folder.stat().st_uid}
+        self.start()
+
+    def close(self) -> None:
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
+
+
+def _post(port: int, key: str, body: bytes) -> None:
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/x-protobuf"}
+    while True:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=300)) as connection:
+            connection.request("POST", "/v1/traces", body, headers)
+            status = connection.getresponse().status
+        if status == 200:
+            return
+        if status != 503:
+            raise SystemExit(f"The server answered a batch with {status}.")
+        time.sleep(1)
+
+
+def _send(port: int, key: str, conversations: int, start_ns: int, seed: int) -> int:
+    """One sender's share, made as it is sent. Returns the number of spans."""
+    sent = 0
+
+    def counted() -> Iterator[workload.Conversation]:
+        nonlocal sent
+        for talk in workload.conversations(conversations, seed, start_ns):
+            sent += len(talk.spans)
+            yield talk
+
+    for body in workload.bodies(workload.interleave(counted())):
+        _post(port, key, body)
+    return sent
+
+
+def _load(stack: Stack, events: int) -> dict[str, Any]:
+    project, start_ns = stack.project(), (time.time_ns() // _MINUTE_NS - 120) * _MINUTE_NS
+    # The oldest of all, so that a search has the furthest to go.
+    rare = workload.Conversation(RARE_CONVERSATION, "the-rare-user", start_ns, random.Random(0))
+    rare.turn(tool_calls=0, question=f"What is a {RARE_WORD}?")
+    _post(stack.port, project.ingest_key, workload.request(rare.spans).SerializeToString())
+    _say(f"Sending about {events:,} events.")
+    send = partial(_send, stack.port, project.ingest_key, events // _EVENTS_A_CONVERSATION // SENDERS, start_ns)
+    with ProcessPoolExecutor(SENDERS) as senders:
+        sent = len(rare.spans) + sum(senders.map(send, range(SENDERS)))
+    while (stats := project.stats())["pending"]:
+        time.sleep(1)
+    if stats["events"] != sent:
+        raise SystemExit(f"Not every span was stored: {stats}, expected {sent} events.")
+    _say("Sealing.")
+    stack.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0", timeout=None)
+    with psycopg.connect(stack.env["PLAYHEAD_DATABASE_URL"], autocommit=True) as connection:
+        connection.execute("VACUUM ANALYZE")
+    return {
+        "database": stack.env["PLAYHEAD_DATABASE_URL"].rpartition("/")[2],
+        "root_key": stack.env["PLAYHEAD_ROOT_KEY"],
+        "made": {"project": project.id, "tenant": project.tenant, "ingest_key": None, "api_token": project.api_token},
+        "start_ns": start_ns,
+    }
+
+
+def _say(text: str) -> None:
+    print(time.strftime("%X"), text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def loaded(events: int, keep: Path | None) -> Iterator[tuple[Project, int]]:
+    """The project, and when its hour of traffic starts."""
+    with ExitStack() as cleanup:
+        home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="playhead-bench-")))
+        record = (keep or home) / f"{events}.json"
+        record.parent.mkdir(parents=True, exist_ok=True)
+        postgres = cleanup.enter_context(closing(KeptPostgres(keep / str(events)) if keep else Postgres()))
+        settings = {"PLAYHEAD_SEAL_AFTER_SECONDS": "86400"}
+        if kept := record.exists() and json.loads(record.read_text()):
+            settings |= {"PLAYHEAD_DATABASE_URL": postgres.url(kept["database"]), "PLAYHEAD_ROOT_KEY": kept["root_key"]}
+        stack = cleanup.enter_context(Stack(home, postgres, **settings)).start()
+        if not kept:
+            kept = _load(stack, events)
+            record.write_text(json.dumps(kept))
+        yield Project(stack.request, kept["made"], None, None), kept["start_ns"]
