@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from playhead_server.dialects.base import CONVERSATION_NAMES, USER_NAMES
 from playhead_server.dialects.registry import DIALECTS
 from playhead_server.explain.samples import Sample
 
@@ -19,7 +20,8 @@ _NEVER = re.compile(
             r"\b(request|req|response|message|call|correlation) ?(uu)?id$",
             r"\b(user|enduser) (name|full name|hash)$|\b(username|email|uuid|guid|traceparent)$",
             r"^(input|output) (value|mime type)$|\b(messages?|documents) \d",
-            r"\b(input|output|prompt|completion|content|messages?|arguments|args|result|body|text|stacktrace)$",
+            r"\b(input|output|prompt|completion|content|messages?|arguments|args|result|body|text)$",
+            r"\b(stacktrace|description|instructions|msg|json schema)$",
             r"\btoken count\b|\busage\b|(?<!max )(?<!max output )(?<!max completion )\btokens$",
             r"\b(cost|duration|latency|elapsed|timestamp|ttft)( (usd|ms|s|ns|us|seconds|millis))?$",
             r"\btime( (ms|s|ns|seconds))?$|\btime to first\b",
@@ -28,7 +30,10 @@ _NEVER = re.compile(
 )
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
 _OPAQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16}|[0-9a-f]{32}", re.IGNORECASE)
-_ABOUT_OUTCOMES = re.compile(r"\b(errors?|exception|failed|failure|success|outcome|status code|finish reasons?)\b")
+_ABOUT_OUTCOMES = re.compile(
+    r"\b(errors?|exception|failed|failure|success|outcome|status code|finish reasons?)\b"
+    r"|(observation|log) level|level num"
+)
 _OUTCOMES = frozenset(("error", "errored", "failed", "failure", "exception", "ok", "success"))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_]+")
 _FEWEST_TO_JUDGE_SPREAD = 10
@@ -39,7 +44,9 @@ def may_explain(key: str) -> bool:
     return key not in _CONVENTIONAL and not _NUMBERED.search(key) and not _NEVER.search(_words(key))
 
 
-def is_opaque_id(key: str, value: str) -> bool:
+def holds_an_id(key: str, value: str) -> bool:
+    if value.startswith("{"):
+        return any(name in value for name in (*CONVERSATION_NAMES, *USER_NAMES))
     return _is_named_as_an_id(key) and _OPAQUE.fullmatch(value) is not None
 
 

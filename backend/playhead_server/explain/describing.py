@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from playhead_server.explain.candidates import IDENTITY_KEYS, is_opaque_id, may_explain, restates_status
+from playhead_server.explain.candidates import IDENTITY_KEYS, holds_an_id, may_explain, restates_status
 from playhead_server.explain.drawing import Row
 from playhead_server.explain.samples import Sample
 from playhead_server.explain.turns import TurnReader
@@ -53,4 +53,4 @@ class Describer:
         return {key: some for key, some in kept.items() if some}
 
     def _is_idle(self, key: str, value: str) -> bool:
-        return is_opaque_id(key, value) or (self._is_by_status and restates_status(key, value))
+        return holds_an_id(key, value) or (self._is_by_status and restates_status(key, value))
