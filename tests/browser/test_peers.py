@@ -62,8 +62,8 @@ def test_peers_are_not_fetched_for_steps_that_are_only_passed(owner, slow_search
     owner.clock.pause_at(3600)
     for number in (2, 3, 4):
         press(owner, "ArrowRight")
+        owner.clock.run_for(150)
         expect_step(owner, number)
-        owner.clock.run_for(200)
     owner.clock.resume()
     expect(peers(owner).get_by_role("link")).to_be_visible()
     assert len(asked) == 1

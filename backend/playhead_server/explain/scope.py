@@ -11,6 +11,7 @@ from playhead_server.metrics.departures import find_departures
 from playhead_server.metrics.histogram import bin_of, lower_ms
 from playhead_server.metrics.periods import DAY, HOUR, MINUTE, Period
 from playhead_server.metrics.reading import Table, read_table
+from playhead_server.metrics.series import OTHER
 from playhead_server.metrics.tally import Tally, total
 
 OUTCOMES = ("status", "min_duration_ms", "max_duration_ms", "min_first_token_ms")
@@ -62,6 +63,7 @@ def what_is_amiss(scope: Scope) -> dict[str, Any] | None:
     found = [
         (departure, operation)
         for operation, table in busiest(scope.inside.grouped(attrgetter("kind", "name")), MAX_OPERATIONS)
+        if operation[1] != OTHER
         for departure in find_departures(table.buckets(), scope.around_total(operation))
     ]
     if not found:

@@ -24,7 +24,7 @@ from playhead_server.storage.blobs import open_chunk, open_segment
 from playhead_server.storage.models import Chunk, Segment, SegmentPart
 
 MAX_BYTES = 512 * 2**20
-MAX_SECONDS = 5
+MAX_SECONDS = 3
 _MAX_KEYS_A_SPAN = 200
 
 
