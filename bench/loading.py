@@ -30,8 +30,10 @@ _EVENTS_A_CONVERSATION = 18
 _MINUTE_NS = 60 * 10**9
 
 
-class KeptPostgres(Postgres):
+class KeptPostgres(Postgres):  # type: ignore[misc]
     """Lives in `folder`, and is still there after it is closed."""
+
+    folder: Path
 
     def __init__(self, folder: Path) -> None:
         if not folder.exists():

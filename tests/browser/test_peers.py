@@ -61,7 +61,7 @@ def test_peers_are_not_fetched_for_steps_that_are_only_passed(owner, slow_search
 
     owner.clock.pause_at(3600)
     for number in (2, 3, 4):
-        press(owner, "ArrowRight")
+        press(owner, "j")
         owner.clock.run_for(150)
         expect_step(owner, number)
     owner.clock.resume()
