@@ -53,10 +53,12 @@ export function Departures({ data }: { data: Dashboard }) {
         {departures.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((one) => (
           <li key={keyOf(one)}>
             <Row departure={one} of={operations.find(({ kind, name }) => kind === one.kind && name === one.name)} />
-            {one === charted && labels.name === undefined && <DepartureCharts departure={one} within={data} />}
           </li>
         ))}
       </ul>
+      {charted && labels.name === undefined && (
+        <DepartureCharts key={keyOf(charted)} departure={charted} within={data} />
+      )}
     </section>
   );
 }

@@ -112,7 +112,7 @@ export function DrillDown({ selection, departures }: { selection: Selection; dep
               <ChevronRight />
             </button>
           ))}
-        {may("readPayloads", project) && <Explain selection={selection} />}
+        {may("readPayloads", project) && <Explain selection={selection} departures={departures} />}
         <Matches selection={selection} />
       </div>
     </aside>

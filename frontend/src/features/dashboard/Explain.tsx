@@ -1,24 +1,25 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, ListFilter } from "lucide-react";
 import { useState } from "react";
-import { explainQuery, type Factor, type Selection } from "../../api/metrics";
+import { type Departure, explainQuery, type Factor, type Selection } from "../../api/metrics";
 import { formatCount } from "../../ui/format";
 import { useProject } from "../shell/useProject";
 import styles from "./DrillDown.module.css";
 import { formatShare } from "./measures";
 import { Pending } from "./Pending";
-import { holds, narrowed, widened } from "./selection";
+import { holds, narrowed, toExplain, widened } from "./selection";
 import { useView } from "./useView";
 
 const SHOWN_AT_FIRST = 3;
 
-export function Explain({ selection }: { selection: Selection }) {
+export function Explain({ selection, departures }: { selection: Selection; departures: Departure[] }) {
   const { project } = useProject();
   const [isWhole, setIsWhole] = useState(false);
+  const asked = toExplain(selection, departures);
   // Without its attributes, so that the factors stay where they are as one is turned on and off.
-  const { data, error, refetch } = useQuery(explainQuery(project.id, { ...selection, attribute: undefined }));
+  const { data, error, refetch } = useQuery(explainQuery(project.id, { ...asked, attribute: undefined }));
   const factors = data?.factors ?? [];
-  const explained = { ...selection, ...data?.narrowed_to } as Selection;
+  const explained = { ...asked, ...data?.narrowed_to } as Selection;
   return (
     <section className={styles.explain} aria-label="Explain">
       <header>

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import type { Dashboard } from "../../api/metrics";
 import { codeInWords } from "../../ui/format";
 import styles from "./DashboardPage.module.css";
-import { COST, COUNT, changeOf, cost, DURATION, errorRate, type Measure, SHARE, tokens } from "./measures";
+import { COST, COUNT, changeOf, cost, DURATION, errorRate, isTelling, type Measure, SHARE, tokens } from "./measures";
 import { PERCENTILES } from "./series";
 
 export function Headline({ data: { subject, latency, steps } }: { data: Dashboard }) {
@@ -30,7 +30,13 @@ export function Headline({ data: { subject, latency, steps } }: { data: Dashboar
               <dt>{name}</dt>
               <dd className="numerals">
                 <strong>{unit.format(now)}</strong>
-                <ChangeMark now={now} before={before} format={unit.format} isLessBetter={isLessBetter} isLabelled />
+                <ChangeMark
+                  now={now}
+                  before={before}
+                  format={unit.format}
+                  isLessBetter={isLessBetter && isTelling(line)}
+                  isLabelled
+                />
               </dd>
             </div>
           );

@@ -6,7 +6,7 @@ import { formatCompact, formatCost, formatDuration } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { Card } from "./Card";
 import { ChangeMark } from "./Headline";
-import { cost, errorRate, formatShare, type Measure, tokens } from "./measures";
+import { cost, errorRate, formatShare, isTelling, type Measure, tokens } from "./measures";
 import { labelText } from "./selection";
 import { COLOURS, PERCENTILES } from "./series";
 import { type SortKey, sorted } from "./sorting";
@@ -48,8 +48,13 @@ const COLUMNS: Column[] = [
   {
     title: "p95 change",
     keyOf: ({ total, previous_total: { p95_ms } }) => (total.p95_ms !== null && p95_ms ? total.p95_ms / p95_ms : null),
-    cell: ({ total, previous_total: { p95_ms } }) => (
-      <ChangeMark now={total.p95_ms} before={p95_ms} format={formatDuration} isLessBetter />
+    cell: (one) => (
+      <ChangeMark
+        now={one.total.p95_ms}
+        before={one.previous_total.p95_ms}
+        format={formatDuration}
+        isLessBetter={isTelling(one)}
+      />
     ),
   },
   measured("p99", P99.measure, formatDuration),

@@ -1,4 +1,4 @@
-import type { Measures } from "../../api/metrics";
+import type { Line, Measures } from "../../api/metrics";
 import type { Unit } from "../../ui/charts/SeriesChart";
 import type { Stretch, TimeAxis } from "../../ui/charts/timeAxis";
 import { formatCompact, formatCost, formatDuration, UNKNOWN } from "../../ui/format";
@@ -46,6 +46,13 @@ export function changeOf(now: number | null, before: number | null): Change | un
   const size = Math.abs(percentage);
   const text = percentage >= 200 ? `${short.format(Math.round((now / before) * 10) / 10)}×` : `${size}%`;
   return { direction: size === 0 ? 0 : percentage > 0 ? 1 : -1, text, isMarked: size >= 10 };
+}
+
+const FEWEST_TO_JUDGE = 30;
+
+/** A change from or to a handful of events is neither good nor bad news. */
+export function isTelling({ total, previous_total }: Pick<Line, "total" | "previous_total">): boolean {
+  return Math.min(total.count, previous_total.count) >= FEWEST_TO_JUDGE;
 }
 
 const SECONDS_IN = { day: 86_400, hour: 3600, minute: 60, second: 1 };

@@ -43,6 +43,14 @@ export function departuresWithin(selection: Selection, departures: Departure[]):
   return selection.name === undefined ? departures.filter((one) => overlaps(stretchOf(one))) : [];
 }
 
+/** Turns at the time of a departure are explained by their steps, among which the server finds what was amiss. */
+export function toExplain(selection: Selection, departures: Departure[]): Selection {
+  const { status, min_duration_ms, max_duration_ms } = selection;
+  const isOfTimeAlone = (status ?? min_duration_ms ?? max_duration_ms) === undefined;
+  const isBySteps = isOfTimeAlone && departuresWithin(selection, departures).length > 0;
+  return isBySteps ? { ...selection, turns: undefined } : selection;
+}
+
 export function holds(selection: Selection, { attribute = [], ...plain }: Selection): boolean {
   const isHeld = ([name, value]: [string, unknown]) => selection[name as keyof Selection] === value;
   return attribute.every((one) => selection.attribute?.includes(one)) && Object.entries(plain).every(isHeld);
