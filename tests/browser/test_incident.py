@@ -55,7 +55,7 @@ def test_three_clicks_lead_to_the_cause_and_an_affected_step_and_there_are_two_w
     open_tab(on_call, "Attributes")
     expect(panel(on_call)).to_contain_text("kb-eu")
     open_tab(on_call, "Overview")
-    panel(on_call).get_by_role("link", name=re.compile("dashboard", re.IGNORECASE)).click()
+    panel(on_call).get_by_role("link", name="See on the dashboard").click()
     expect(first_factor(on_call)).to_contain_text(CAUSE)
 
 

@@ -1,9 +1,10 @@
-import { Cpu, GitCommitHorizontal, Globe, Server, Shapes, Type } from "lucide-react";
-import { useState } from "react";
+import { Cpu, GitCommitHorizontal, Globe, Server, Shapes, Type, X } from "lucide-react";
+import { useRef, useState } from "react";
 import type { Dashboard, Label } from "../../api/metrics";
 import { codeInWords } from "../../ui/format";
 import { MenuChoice } from "../../ui/MenuChoice";
-import { FilterChip } from "../conversations/FilterChip";
+import { Popover } from "../../ui/Popover";
+import chips from "../conversations/filtering/FilterBar.module.css";
 import { LABELS } from "./address";
 import styles from "./DashboardPage.module.css";
 import { labelText } from "./selection";
@@ -20,30 +21,52 @@ const ICONS = {
 const FEW = 10;
 
 export function LabelFilters({ choices }: { choices: Dashboard["labels"] | undefined }) {
-  const { labels, filter } = useView();
   return (
     <div className={styles.filters}>
       {LABELS.map((label) => (
-        <FilterChip
-          key={label}
-          label={codeInWords(label)}
-          Icon={ICONS[label]}
-          value={labels[label] === undefined ? undefined : labelText(label, labels[label])}
-          onClear={() => filter({ [label]: undefined })}
-        >
-          {(close) => (
-            <Choices
-              label={label}
-              values={choices?.[label] ?? []}
-              chosen={labels[label]}
-              onChoose={(value) => {
-                close();
-                filter({ [label]: value });
-              }}
-            />
-          )}
-        </FilterChip>
+        <LabelFilter key={label} label={label} values={choices?.[label] ?? []} />
       ))}
+    </div>
+  );
+}
+
+function LabelFilter({ label, values }: { label: Label; values: string[] }) {
+  const { labels, filter } = useView();
+  const chip = useRef<HTMLDivElement>(null);
+  const [chosen, Icon] = [labels[label], ICONS[label]];
+  const isActive = chosen !== undefined;
+
+  function clear() {
+    // The button that was pressed is about to go, and the focus would be lost with it.
+    chip.current?.querySelector("button")?.focus();
+    filter({ [label]: undefined });
+  }
+
+  const trigger = (
+    <>
+      <Icon /> {codeInWords(label)} {isActive && <strong className="one-line">{labelText(label, chosen)}</strong>}
+    </>
+  );
+  return (
+    <div ref={chip} className={chips.chip} data-active={isActive || undefined}>
+      <Popover label={`Filter by ${label}`} trigger={trigger} triggerClass={chips.trigger}>
+        {(close) => (
+          <Choices
+            label={label}
+            values={values}
+            chosen={chosen}
+            onChoose={(value) => {
+              close();
+              filter({ [label]: value });
+            }}
+          />
+        )}
+      </Popover>
+      {isActive && (
+        <button type="button" className={chips.clear} aria-label={`Clear ${label}`} onClick={clear}>
+          <X />
+        </button>
+      )}
     </div>
   );
 }
