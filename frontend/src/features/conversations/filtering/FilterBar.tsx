@@ -1,9 +1,9 @@
 import { CircleAlert } from "lucide-react";
 import { useRef } from "react";
+import { FilterChip } from "../FilterChip";
 import { type Filters, isNarrowed, timeOf } from "../filters";
 import { AddFilter } from "./AddFilter";
 import styles from "./FilterBar.module.css";
-import { FilterChip } from "./FilterChip";
 import { attributeField } from "./fieldKinds";
 import { OF_CONVERSATION, OF_STEP } from "./fields";
 
@@ -36,11 +36,18 @@ export function FilterBar({ filters, onChange }: { filters: Filters; onChange: (
       {inUse.map((field) => (
         <FilterChip
           key={`${field.label} ${attributes.indexOf(field)}`}
-          field={field}
-          filters={filters}
-          onChange={change}
+          label={field.label}
+          Icon={field.Icon}
+          value={field.describe(filters)}
           onClear={() => clearTo({ ...filters, ...field.cleared })}
-        />
+        >
+          {(close) =>
+            field.edit(filters, (changes) => {
+              close();
+              change(changes);
+            })
+          }
+        </FilterChip>
       ))}
       {isNarrowed(filters) && (
         <button type="button" className="button quiet" onClick={() => clearTo(timeOf(filters))}>
