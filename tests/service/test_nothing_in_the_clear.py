@@ -114,6 +114,10 @@ def test_nothing_private_is_kept_in_the_clear(stack):
     [conversation] = project.conversations(user_id=PRIVATE["user"], external_id=PRIVATE["conversation"])
     read = [conversation, project.details(conversation), annotate(project, conversation)]
     assert len(leaks(json.dumps(read).encode(), secrets)) == len(PRIVATE)
+    search = {"q": f"{PRIVATE['prompt']} {PRIVATE['error']}", "attribute": [f"host.name={PRIVATE['resource']}"]}
+    for route in ("search", "csv"):
+        found = project.call("POST", f"/projects/{project.id}/conversations/{route}", search)
+        assert conversation["id"].encode() in found.body
     assert project.call("GET", f"/conversations/{PRIVATE['conversation']}").status == 404
     assert project.export(private_turn(3)[:-7]).status == 400
     assert project.export(json.dumps(PRIVATE)[:-3].encode(), "application/json").status == 400

@@ -26,6 +26,7 @@ TENANT_ROUTES = {
     "GET api/v1/projects/<uuid:project_id>/stats": ("analyst", None),
     "GET api/v1/projects/<uuid:project_id>/conversations": ("analyst", None),
     "POST api/v1/projects/<uuid:project_id>/conversations/search": ("analyst", {}),
+    "POST api/v1/projects/<uuid:project_id>/conversations/csv": ("analyst", {}),
     "GET api/v1/conversations/<uuid:conversation_id>": ("analyst", None),
     "GET api/v1/conversations/<uuid:conversation_id>/turns": ("analyst", None),
     "GET api/v1/conversations/<uuid:conversation_id>/events": ("analyst", None),

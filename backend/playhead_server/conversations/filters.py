@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
 from playhead_server.conversations import ids
 from playhead_server.conversations.annotations.bodies import name_hash
@@ -19,6 +20,8 @@ from playhead_server.tenancy.models import Project
 
 CONTENT_FILTERS = ("external_id", "user_id", "tag", "score", "q", "attribute")
 SCORE_BOUNDS = {"min_score": "value__gte", "max_score": "value__lte"}
+_IDENTIFIERS = ("external_id", "user_id", "trace_id")
+_NEWEST_EVENTS_A_RESULT, _MOST_NEWEST_EVENTS = 10, 2000
 _TOTALS = {
     "min_cost_usd": ("cost__gte", NANO),
     "max_cost_usd": ("cost__lte", NANO),
@@ -28,7 +31,10 @@ _TOTALS = {
 Position = tuple[int, UUID]
 
 
-def find_conversations(project: Project, filters: Mapping[str, Any], after: Position | None) -> QuerySet[Conversation]:
+def find_conversations(
+    project: Project, filters: Mapping[str, Any], after: Position | None, wanted: int
+) -> QuerySet[Conversation]:
+    """By everything but `q` and `attribute`. It is quickest for about as many as are `wanted`."""
     keyring = keyring_of(project.tenant_id)
     found = Conversation.objects.filter(project=project, event_count__gt=0)
     if "external_id" in filters:
@@ -54,11 +60,45 @@ def find_conversations(project: Project, filters: Mapping[str, Any], after: Posi
         if name in filters:
             found = found.filter(**{lookup: round(filters[name] * scale)})
     tool = Q(kind=Kind.TOOL_CALL.value, tool_name=label(filters["tool"])) if "tool" in filters else Q()
+    is_narrow = any(name in filters for name in _IDENTIFIERS)
     for conditions in filter(None, (event_conditions(filters), tool)):
-        found = found.filter(id__in=Event.objects.filter(conditions, project=project).values("trace__conversation_id"))
+        found = found.filter(
+            _has_event(conditions) if is_narrow else _has_event_sooner(project, conditions, after, wanted)
+        )
     if "from" in filters:
         # Implied by the event's condition, but it lets the list's own index stop early.
         found = found.filter(end_ns__gte=filters["from"])
-    if after is not None:
-        found = found.filter(Q(end_ns__lt=after[0]) | Q(id__lt=after[1]), end_ns__lte=after[0])
-    return found.order_by("-end_ns", "-id")
+    if "to" in filters:
+        found = found.filter(start_ns__lt=filters["to"])
+    return following(found, after).order_by("-end_ns", "-id")
+
+
+def position_of(conversation: Conversation) -> Position:
+    return conversation.end_ns, conversation.id
+
+
+def following(conversations: QuerySet[Conversation], after: Position | None) -> QuerySet[Conversation]:
+    if after is None:
+        return conversations
+    return conversations.filter(Q(end_ns__lt=after[0]) | Q(id__lt=after[1]), end_ns__lte=after[0])
+
+
+def _has_event(conditions: Q) -> Q:
+    """Looks at each conversation's own events. Given EXISTS or IN, the database may read everyone's instead."""
+    in_turn = Event.objects.filter(conditions, trace_id=OuterRef("id")).values("span_id")[:1]
+    turns = Trace.objects.filter(IsNull(Subquery(in_turn), False), conversation_id=OuterRef("id"))
+    return Q(IsNull(Subquery(turns.values("id")[:1]), False))
+
+
+def _has_event_sooner(project: Project, conditions: Q, after: Position | None, wanted: int) -> Q:
+    """The same, without looking into conversation after conversation where matches are rare or long ago.
+
+    The newest matching events name some conversations. If there are more such events, any other conversation that
+    has one must have begun before them, and few of those are met before a page is full.
+    """
+    events = Event.objects.filter(conditions, project=project)
+    events = events if after is None else events.filter(start_ns__lte=after[0])
+    most = min(_NEWEST_EVENTS_A_RESULT * wanted, _MOST_NEWEST_EVENTS)
+    newest = list(events.order_by("-start_ns").values_list("trace_id", "start_ns")[:most])
+    named = Q(id__in=Trace.objects.filter(id__in={trace_id for trace_id, _ in newest}).values("conversation_id"))
+    return named if len(newest) < most else named | (Q(start_ns__lte=newest[-1][1]) & _has_event(conditions))

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from playhead_server.analysis.search.snippets import Part
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import Event, Trace
 
@@ -18,11 +19,6 @@ SLOWEST_FIRST = (
     F("start_ns").asc(),
     F("span_id").asc(),
 )
-
-
-class Part(NamedTuple):
-    text: str
-    is_match: bool
 
 
 class Snippet(NamedTuple):

@@ -16,6 +16,16 @@ def store_uncompressed(table: str, column: str) -> RunPython:
     return RunPython(apply, RunPython.noop)
 
 
+def store_inline(table: str) -> RunPython:
+    """Keep PostgreSQL from moving values of a few kilobytes to a side table, which makes a scan many times slower."""
+
+    def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+        if editor.connection.vendor == "postgresql":
+            editor.execute(f'ALTER TABLE "{table}" SET (toast_tuple_target = 8160)')
+
+    return RunPython(apply, RunPython.noop)
+
+
 def create_cache_table(table: str) -> RunPython:
     def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         call_command("createcachetable", table, verbosity=0)

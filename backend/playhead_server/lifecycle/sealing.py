@@ -17,6 +17,7 @@ from playhead_server.crypto.envelope import Unreadable
 from playhead_server.db import bulk
 from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import project_lock
+from playhead_server.lifecycle.old_filters import rebuild_old_filters
 from playhead_server.lifecycle.seal_plans import plan_segments
 from playhead_server.storage.models import Chunk, Segment
 from playhead_server.storage.segments import SEGMENT_BYTES, Superseded, build_segment, swap_in
@@ -55,6 +56,7 @@ def seal_due(now: datetime) -> Iterator[None]:
                 logger.exception("Project %s cannot be sealed", project.id)
                 damaged.update(conversation_ids)
             yield
+    yield from rebuild_old_filters()
 
 
 def _seal(project: Project, conversation_ids: list[UUID]) -> set[UUID]:

@@ -37,3 +37,15 @@ class Segment(models.Model):
 
 class SegmentPart(TraceHolder):
     segment = models.ForeignKey(Segment, models.DO_NOTHING, related_name="parts")
+
+
+class SegmentFilter(models.Model):
+    """A Bloom filter of a segment's terms. In a table of its own, so that scanning them reads no blobs."""
+
+    segment = models.OneToOneField(Segment, models.DO_NOTHING, primary_key=True, related_name="filter")
+    project = models.ForeignKey(Project, models.DO_NOTHING, db_constraint=False, related_name="+")
+    version = models.SmallIntegerField()
+    bits = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["version"], name="filters_by_version")]

@@ -9,7 +9,8 @@ from uuid import UUID
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.storage.blobs import new_segment, open_chunk, open_segment
-from playhead_server.storage.models import Chunk, Segment, SegmentPart
+from playhead_server.storage.filters import new_filter
+from playhead_server.storage.models import Chunk, Segment, SegmentFilter, SegmentPart
 
 SEGMENT_BYTES = 16 * 1024 * 1024
 
@@ -21,6 +22,7 @@ class Superseded(Exception):
 @dataclass(frozen=True)
 class Replacement:
     segment: Segment
+    filter: SegmentFilter
     parts: list[SegmentPart]
     chunk_ids: list[UUID]
     absorbed_id: UUID | None
@@ -40,7 +42,8 @@ def build_segment(
         bulk.make(SegmentPart, segment_id=segment.id, trace_key=key_of(trace_id), span_ids=b"".join(dict.fromkeys(ids)))
         for trace_id, ids in span_ids.items()
     ]
-    return Replacement(segment, parts, [chunk.id for chunk in chunks], absorbed.id if absorbed else None)
+    terms = new_filter(keyring, segment, spans)
+    return Replacement(segment, terms, parts, [chunk.id for chunk in chunks], absorbed.id if absorbed else None)
 
 
 def swap_in(replacements: Sequence[Replacement]) -> None:
@@ -48,9 +51,11 @@ def swap_in(replacements: Sequence[Replacement]) -> None:
     chunk_ids = [chunk_id for replacement in replacements for chunk_id in replacement.chunk_ids]
     absorbed_ids = [replacement.absorbed_id for replacement in replacements if replacement.absorbed_id]
     SegmentPart.objects.filter(segment_id__in=absorbed_ids).delete()
+    SegmentFilter.objects.filter(segment_id__in=absorbed_ids).delete()
     chunks_deleted, _ = Chunk.objects.filter(id__in=chunk_ids).delete()
     segments_deleted, _ = Segment.objects.filter(id__in=absorbed_ids).delete()
     if (chunks_deleted, segments_deleted) != (len(chunk_ids), len(absorbed_ids)):
         raise Superseded
     bulk.insert([replacement.segment for replacement in replacements])
+    bulk.insert([replacement.filter for replacement in replacements])
     bulk.insert([part for replacement in replacements for part in replacement.parts])

@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from playhead_server.analysis.search.query import BadQuery, Clause, parse_query
 from playhead_server.api.fields import FiniteFloatField, FreeTextField
 from playhead_server.conversations.filters import SCORE_BOUNDS
 from playhead_server.conversations.selection import SelectionSerializer, milliseconds_field
@@ -30,6 +31,12 @@ class ConversationFilterSerializer(SelectionSerializer):
     score = FreeTextField(required=False, help_text="The name of a score that the conversation or a step of it has.")
     min_score = FiniteFloatField(required=False, help_text="The least value of that score, included.")
     max_score = FiniteFloatField(required=False, help_text="Its greatest value, included.")
+
+    def validate_q(self, text: str) -> list[Clause]:
+        try:
+            return parse_query(text) if text.strip() else []
+        except BadQuery as error:
+            raise s.ValidationError(str(error)) from None
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "score" not in attrs and attrs.keys() & SCORE_BOUNDS.keys():

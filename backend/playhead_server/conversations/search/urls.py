@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playhead_server.conversations.search.views import ConversationCsvView
+
+urlpatterns = [path("projects/<uuid:project_id>/conversations/csv", ConversationCsvView.as_view())]

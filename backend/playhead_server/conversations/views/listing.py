@@ -9,15 +9,13 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page
-from playhead_server.conversations.filters import CONTENT_FILTERS, Position, find_conversations
-from playhead_server.conversations.matches import slowest_matches
+from playhead_server.conversations.filters import Position
+from playhead_server.conversations.search.pages import list_page, require_role_for
 from playhead_server.conversations.search.serializers import ConversationFilterSerializer
-from playhead_server.conversations.selection import event_conditions
-from playhead_server.conversations.summaries import summarise
 from playhead_server.conversations.views.serializers import ListedConversationSerializer
 from playhead_server.tenancy.access import Standing, access_project
 from playhead_server.tenancy.models import Project
-from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
+from playhead_server.tenancy.roles import SEE_TIMINGS
 
 _PAGE = inline_serializer(
     "ConversationPage",
@@ -66,16 +64,9 @@ class ConversationSearchView(APIView):
 
 
 def _conversations(request: Request, project: Project, standing: Standing, query: dict[str, Any]) -> Response:
-    if any(name in query for name in CONTENT_FILTERS):
-        standing.require(READ_PAYLOADS)
-    limit = query["limit"]
-    found = list(find_conversations(project, query, _position(query.get("cursor")))[: limit + 1])
-    cursor = f"{found[limit - 1].end_ns:x}.{found[limit - 1].id.hex}" if len(found) > limit else None
-    summaries = summarise(found[:limit], standing.keyring())
-    if conditions := event_conditions(query):
-        matches = slowest_matches([summary.row.id for summary in summaries], conditions)
-        for summary in summaries:
-            summary.match = matches.get(summary.row.id)
+    require_role_for(query, standing)
+    summaries, reached = list_page(project, standing.keyring(), query, _position(query.get("cursor")), query["limit"])
+    cursor = None if reached is None else f"{reached[0]:x}.{reached[1].hex}"
     return page(request, ListedConversationSerializer(summaries, many=True).data, cursor)
 
 

@@ -1,0 +1,1 @@
+"""What can be searched for, and how it is recognised. A change to the terms needs a new `bloom.VERSION`."""

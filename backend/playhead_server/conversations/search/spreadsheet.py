@@ -1,0 +1,72 @@
+"""The list as a CSV file that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from time import monotonic
+from typing import Any
+
+from playhead_server.api.fields import iso_time
+from playhead_server.conversations.search.pages import list_page
+from playhead_server.conversations.summaries import Summary
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.tenancy.models import Project
+
+MAX_ROWS = 10_000
+MAX_SECONDS = 20
+_ROWS_AT_ONCE = 1000
+_CONTENT = ("external_id", "title", "user_ids", "tags")
+_COUNTS = ("trace_count", "event_count", "llm_calls", "error_count", "input_tokens", "cached_tokens", "output_tokens")
+_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+# A spreadsheet would round it, shorten it to an exponent or drop its zeros.
+_FRAGILE_NUMBER = re.compile(r"\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")
+
+
+def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, Any]) -> tuple[bytes, str | None]:
+    """Also says which limit, if any, cut it short. The file's last line then says so too."""
+    columns = ["id", *(_CONTENT if keyring else ()), "start_time", "end_time", "duration_ms", *_COUNTS]
+    columns += "cost_usd", "match_event_id"
+    file = io.StringIO()
+    writer = csv.DictWriter(file, columns, extrasaction="ignore")
+    writer.writeheader()
+    deadline, room, after, cut = monotonic() + MAX_SECONDS, MAX_ROWS, None, None
+    while cut is None:
+        summaries, after = list_page(project, keyring, filters, after, min(room + 1, _ROWS_AT_ONCE))
+        writer.writerows(map(_row, summaries[:room]))
+        room -= len(summaries)
+        if room < 0:
+            cut = f"{MAX_ROWS:,} rows"
+        elif after is None:
+            break
+        elif monotonic() > deadline:
+            cut = f"{MAX_SECONDS} seconds"
+    if cut:
+        writer.writerow({"id": f"Incomplete: the export stopped at its limit of {cut}. Narrow the time range."})
+    return file.getvalue().encode("utf-8-sig", errors="replace"), cut
+
+
+def as_text_cell(text: str | None) -> str | None:
+    return f"'{text}" if text and (_FORMULA.match(text) or _FRAGILE_NUMBER.fullmatch(text)) else text
+
+
+def _row(summary: Summary) -> dict[str, Any]:
+    row = summary.row
+    return {
+        "id": row.id,
+        "external_id": as_text_cell(summary.external_id),
+        "title": as_text_cell(summary.title),
+        "user_ids": ", ".join(filter(None, map(as_text_cell, summary.user_ids))),
+        "tags": ", ".join(filter(None, map(as_text_cell, summary.tags))),
+        "start_time": iso_time(row.start_ns),
+        "end_time": iso_time(row.end_ns),
+        "duration_ms": _decimal(row.duration_us, 3),
+        **{name: getattr(row, name) for name in _COUNTS},
+        "cost_usd": _decimal(row.cost, 9),
+        "match_event_id": as_text_cell(summary.match.event_id if summary.match else None),
+    }
+
+
+def _decimal(small_units: int | None, places: int) -> str | None:
+    return None if small_units is None else f"{Decimal(small_units).scaleb(-places).normalize():f}"

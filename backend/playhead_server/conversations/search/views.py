@@ -1,0 +1,36 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from playhead_server.api.bodies import read_json_body
+from playhead_server.conversations.search.pages import require_role_for
+from playhead_server.conversations.search.spreadsheet import write_csv
+from playhead_server.conversations.views.listing import ConversationQuerySerializer
+from playhead_server.tenancy.access import access_project
+from playhead_server.tenancy.roles import SEE_TIMINGS
+
+
+class ConversationCsvView(APIView):
+    """The whole list as a CSV file, whatever `limit` and `cursor` say.
+
+    If a limit cut it short, the header `Playhead-Truncated` names that limit, and so does the file's last line.
+    """
+
+    @extend_schema(
+        operation_id="export_conversations_csv",
+        request=ConversationQuerySerializer,
+        responses={(200, "text/csv"): OpenApiTypes.BINARY},
+    )
+    def post(self, request: Request, project_id: UUID) -> HttpResponse:
+        project, standing = access_project(request, project_id, need=SEE_TIMINGS)
+        filters = read_json_body(request, ConversationQuerySerializer)
+        require_role_for(filters, standing)
+        body, cut = write_csv(project, standing.keyring(), filters)
+        headers = {"Content-Disposition": 'attachment; filename="conversations.csv"'}
+        if cut:
+            headers["Playhead-Truncated"] = cut
+        return HttpResponse(body, "text/csv; charset=utf-8", headers=headers)
