@@ -1,3 +1,4 @@
+import base64
 import socket
 import threading
 from datetime import timedelta
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from playhead_server.alerts import evaluation, outbox
 from playhead_server.alerts import history as entries
+from playhead_server.alerts.channels import signature
 from playhead_server.alerts.delivery import deliver_due, start_deliveries
 from playhead_server.alerts.models import Delivery, Destination, Notification, Rule
 from playhead_server.api.fields import nanoseconds
@@ -99,6 +101,12 @@ def test_one_signed_message_on_firing_and_one_on_recovery(watch, settings_overri
     assert (link.netloc, link.path) == ("playhead.example", f"/projects/{watch.project.id}/dashboard")
     selected = {"sel_from": f"{watch.zero:%Y-%m-%dT%H:%M:%SZ}", "sel_name": "lookup", "sel_status": "error"}
     assert selected.items() <= dict(parse_qsl(link.query)).items()
+
+
+def test_the_signature_is_that_of_the_standard_webhooks_example():
+    secret, body = base64.b64decode("MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"), b'{"test": 2432232314}'
+    signed = signature(secret, "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", body)
+    assert signed == "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
 
 
 def test_a_turn_that_is_slower_than_the_window_is_still_seen(watch):

@@ -13,6 +13,11 @@ interface Props {
 export function FormDialog({ title, action, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
+  const isDone = !action;
+  useEffect(() => {
+    // The field that had the focus is gone.
+    if (isDone) dialog.current?.focus();
+  }, [isDone]);
   // Closing it, rather than unmounting it, gives the focus back.
   const close = () => dialog.current?.close();
 
@@ -23,7 +28,7 @@ export function FormDialog({ title, action, onClose, children }: Props) {
   }
 
   return (
-    <dialog ref={dialog} className={styles.dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} tabIndex={-1} className={styles.dialog} aria-label={title} onClose={onClose}>
       <form onSubmit={submit} autoComplete="off">
         <h2>{title}</h2>
         <div className={styles.body}>{children}</div>

@@ -8,6 +8,7 @@ import { useNow } from "../../ui/useNow";
 import styles from "./AlertsPage.module.css";
 import { DeleteButton } from "./DeleteButton";
 import { Group } from "./Group";
+import { lagOf } from "./lag";
 import { RuleDialog } from "./RuleDialog";
 import { useChange } from "./useChange";
 import { conditionOf, formatAmount } from "./words";
@@ -19,7 +20,6 @@ const STATES = {
   firing: { label: "Firing", tone: "danger" },
   paused: { label: "Paused", tone: "warning" },
 };
-const OVERDUE_MS = 180_000;
 
 interface Props {
   destinations: AlertDestination[];
@@ -28,16 +28,11 @@ interface Props {
 
 export function Rules({ rules, destinations, mayManage }: Props & { rules: AlertRule[] }) {
   const [isAdding, setAdding] = useState(false);
-  const now = useNow();
-  const isStalled = rules.some((rule) => rule.evaluated_at && now - Date.parse(rule.evaluated_at) > OVERDUE_MS);
+  const lag = lagOf(rules, useNow());
   const firingFirst = rules.toSorted((a, b) => Number(b.state === "firing") - Number(a.state === "firing"));
   return (
     <>
-      {isStalled && (
-        <Notice tone="warning">
-          Rules have not been evaluated for some minutes. Are Playhead's worker and scheduler running?
-        </Notice>
-      )}
+      {lag && <Notice tone="warning">{lag}</Notice>}
       <Group
         title="Rules"
         none={mayManage ? "No rules yet. The p95 latency of turns is a good first one." : "No rules yet."}

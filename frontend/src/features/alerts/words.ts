@@ -36,15 +36,13 @@ export function subjectOf(filters: AlertFilters = {}): string {
 
 export function conditionOf({ metric, threshold = null, filters, window_minutes = 0 }: NewAlertRule): string {
   const [subject, window] = [subjectOf(filters), formatMinutes(window_minutes)];
-  if (metric === "silence") return `No ${subject} for ${window}`;
-  return `${METRICS[metric].label} of ${subject} is above ${formatAmount(metric, threshold)} over ${window}`;
+  if (metric === "silence") return `Fires when there are no ${subject} for ${window}`;
+  return `Fires when the ${METRICS[metric].label.toLowerCase()} of ${subject} is above ${formatAmount(metric, threshold)} over ${window}`;
 }
 
 export function summaryOf(rule: NewAlertRule, destinations: string[]): string {
-  const condition = conditionOf(rule).replace(/^./, (first) => first.toLowerCase());
-  const when = rule.metric === "silence" ? `there are ${condition}` : `the ${condition}`;
   const given = needsEvents(rule.metric) ? `, given at least ${plural(rule.min_events ?? 1, "event")}` : "";
   const after = rule.recovery_minutes ? `after ${formatMinutes(rule.recovery_minutes)} of health` : "once that ends";
   const told = destinations.length ? `Tells ${new Intl.ListFormat("en").format(destinations)}.` : "Tells nobody.";
-  return `Fires when ${when}${given}. Recovers ${after}. ${told}`;
+  return `${conditionOf(rule)}${given}. Recovers ${after}. ${told}`;
 }
