@@ -37,6 +37,10 @@ def test_a_step_of_an_incident_says_so_and_links_to_it_on_the_dashboard(owner, p
     assert query["from"] < selection["from"] < selection["to"] < query["to"]
     assert any(one["id"] in slow_search for one in project.conversations(**selection))
 
+    peers(owner).get_by_role("link").click()
+    expect(button(owner, "kb-eu").first).to_be_visible()
+
+    owner.go_back()
     steps(owner, "lookup").click()
     expect(peers(owner)).to_contain_text("Usual")
 
