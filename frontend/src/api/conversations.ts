@@ -17,6 +17,11 @@ export function searchConversations(project_id: string, body: ConversationQuery,
   return bodyOf(api.POST("/api/v1/projects/{project_id}/conversations/search", { params, body, signal }));
 }
 
+export function conversationsCsv(project_id: string, body: ConversationQuery): Promise<Blob> {
+  const params = { path: { project_id } };
+  return bodyOf(api.POST("/api/v1/projects/{project_id}/conversations/csv", { params, body, parseAs: "blob" }));
+}
+
 /** The busiest values of a label. */
 export function labelsQuery(project_id: string, group_by: Label, from: string | undefined, to: string | undefined) {
   const params = { path: { project_id }, query: { group_by, from, to } };

@@ -8,6 +8,7 @@ import { TimeRangePicker } from "../range/TimeRangePicker";
 import { useProject } from "../shell/useProject";
 import { ConversationList } from "./ConversationList";
 import styles from "./ConversationsPage.module.css";
+import { CsvButton } from "./CsvButton";
 import { FilterBar } from "./filtering/FilterBar";
 import { SearchBox } from "./SearchBox";
 import { useFilters } from "./useFilters";
@@ -40,6 +41,7 @@ function FilteredConversations() {
             )}
           </div>
           {mayRead && <SavedViews project={project} filters={filters} onOpen={setFilters} />}
+          <CsvButton projectId={project.id} filters={filters} />
         </div>
         <search className={styles.filters} aria-label="Filters">
           <div className={styles.row}>

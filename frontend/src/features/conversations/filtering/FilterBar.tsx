@@ -1,9 +1,9 @@
 import { CircleAlert } from "lucide-react";
 import { useRef } from "react";
-import { FilterChip } from "../FilterChip";
 import { type Filters, isNarrowed, timeOf } from "../filters";
 import { AddFilter } from "./AddFilter";
 import styles from "./FilterBar.module.css";
+import { FilterChip } from "./FilterChip";
 import { attributeField } from "./fieldKinds";
 import { OF_CONVERSATION, OF_STEP } from "./fields";
 

@@ -1,7 +1,7 @@
 import { type LucideIcon, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { Popover } from "../../ui/Popover";
-import styles from "./filtering/FilterBar.module.css";
+import { Popover } from "../../../ui/Popover";
+import styles from "./FilterBar.module.css";
 
 interface Props {
   label: string;
