@@ -58,7 +58,7 @@ def test_a_duplicate_is_folded_into_its_model_call_and_can_be_opened(owner, proj
     owner.goto(record(project, chat(1, name="outer", trace=403), chat(2, name="inner", trace=403, parent=1)))
     expect(steps(owner)).to_have_count(1)
 
-    panel(owner).get_by_role("link").click()
+    panel(owner).get_by_role("link").filter(has_not_text="dashboard").click()
 
     expect(panel(owner)).to_contain_text("This is a duplicate of")
     expect(selected_step(owner)).to_have_count(1)

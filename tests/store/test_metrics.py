@@ -87,7 +87,7 @@ def test_a_call_that_another_trace_reports_too_is_taken_back(project):
 def test_an_agent_stands_for_the_turn_until_its_parent_arrives(project):
     project.record(agent(2, parent=1, lasts=100))
     assert metrics(project, turns=True)["total"]["p50_ms"] == pytest.approx(100, rel=0.01)
-    project.record(span(1, lasts=400))
+    project.record(span(1, lasts=400), span(1, "score", trace=2, lasts=0))
     found = metrics(project, turns=True)["total"]
     assert (found["count"], found["p99_ms"]) == (1, pytest.approx(400, rel=0.01))
 

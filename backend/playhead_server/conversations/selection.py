@@ -15,7 +15,10 @@ from playhead_server.dialects.types import Kind
 from playhead_server.tenancy.models import Project
 
 MAX_ATTRIBUTES = 10
-IS_TURN = Q(parent_span_id__isnull=True) | Q(lacks_parent=True, kind=Kind.AGENT_RUN.value)
+# An agent whose parent is in another system, or was lost, is as near to the turn as there is. Feedback that the SDK
+# sends later is a trace of its own, and no turn.
+_AGENT, _FEEDBACK = Kind.AGENT_RUN.value, {"kind": Kind.SPAN.value, "name": "score"}
+IS_TURN = (Q(parent_span_id__isnull=True) & ~Q(**_FEEDBACK)) | Q(lacks_parent=True, kind=_AGENT)
 
 _PLAIN = {"from": "start_ns__gte", "to": "start_ns__lt", "kind": "kind"}
 _LABELS = ("name", "model", "service", "environment", "release")
@@ -24,6 +27,13 @@ _MILLISECONDS = {
     "max_duration_ms": "duration_ns__lt",
     "min_first_token_ms": "first_token_ns__gte",
 }
+
+
+def is_turn(event: Event) -> bool:
+    """`IS_TURN`, for an event in memory."""
+    if event.parent_span_id is None:
+        return {"kind": event.kind, "name": event.name} != _FEEDBACK
+    return event.lacks_parent and event.kind == _AGENT
 
 
 def milliseconds_field(help_text: str) -> FiniteFloatField:

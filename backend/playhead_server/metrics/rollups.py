@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from playhead_server.conversations.models import Event
+from playhead_server.conversations.selection import is_turn
 from playhead_server.db import bulk
 from playhead_server.dialects.prices import NANO
 from playhead_server.dialects.types import Kind
@@ -21,7 +22,7 @@ from playhead_server.metrics.tally import NOTHING, Counts, Tally, total
 
 _MINUTE_NS = RESOLUTIONS[0] * NANO
 _MOST_BIGINT = 2**63 - 1
-_CALL, _AGENT = Kind.LLM_CALL.value, Kind.AGENT_RUN.value
+_CALL = Kind.LLM_CALL.value
 _EVENT, _USAGE, _COST = map(int, Counts)
 _Entries = dict[tuple[int, int], list[tuple[Event, int]]]
 _Cell = tuple[int, int, int]
@@ -38,10 +39,8 @@ class Ledger:
     def enter(self, events: Sequence[Event]) -> None:
         labelled: dict[tuple[Any, ...], list[Event]] = defaultdict(list)
         for event in events:
-            # An agent whose parent is in another system, or was lost, is as near to the turn as there is.
-            is_turn = event.parent_span_id is None or (event.lacks_parent and event.kind == _AGENT)
-            labels = event.kind, event.name, event.model, event.service, event.environment, event.release, is_turn
-            labelled[labels].append(event)
+            labels = event.kind, event.name, event.model, event.service, event.environment, event.release
+            labelled[*labels, is_turn(event)].append(event)
         for labels, series_id in series_ids(self._project_id, [Labels(*labels) for labels in labelled]).items():
             for event in labelled[labels]:
                 minute = event.start_ns // _MINUTE_NS
