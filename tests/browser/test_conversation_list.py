@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import button, heading, list_path, record, rows, set_filter, skip_to_next_poll
+from tests.browser.listing import choose_filter, set_filter, time_range
+from tests.browser.screens import button, heading, list_path, record, rows, selected_step, skip_to_next_poll
 from tests.support.spans import agent, chat, tool
 
 
@@ -30,34 +31,65 @@ def test_filters_live_in_the_address_and_identities_reach_no_log(owner, project)
     assert [address for address in logged if "user_id" in address] == []
 
 
-def test_every_filter_narrows_the_list(owner, project):
-    record(project, agent(1, "narrow", question="Found", trace=302), tool(2, "slow", trace=302, parent=1, lasts=900))
-    owner.goto(list_path(project))
+def test_filters_combine_and_a_row_opens_at_its_matching_step(owner, project):
+    slow = chat(3, (1000, 1000), name="ponder", trace=302, parent=1, at=20, lasts=900)
+    record(project, agent(1, "narrow", question="Found", trace=302), tool(2, "refund", trace=302, parent=1), slow)
+    owner.goto(f"{list_path(project)}?trace_id={302:032x}")
     set_filter(owner, "Conversation id", "narrow")
-    set_filter(owner, "Trace id", f"{302:032x}")
-    set_filter(owner, "Step name", "slow")
-    set_filter(owner, "Minimum duration", "900")
-    button(owner, "Kind").click()
-    button(owner, "Tool call").click()
-    button(owner, "Time").click()
-    owner.get_by_label("From", exact=True).fill("2026-05-28T20:00")
-    with owner.expect_request(lambda request: "from" in (request.post_data or "")) as search:
-        button(owner, "Apply").click()
+    set_filter(owner, "Tool", "refund")
+    set_filter(owner, "Cost", "0.5", "At most")
+    set_filter(owner, "Duration", "0.7", "At least")
+    set_filter(owner, "Model", "gpt-4o-mini")
+    set_filter(owner, "Step duration", "900", "At least")
+    choose_filter(owner, "Kind")
+    with owner.expect_request(lambda request: "kind" in (request.post_data or "")) as search:
+        button(owner, "Model call").click()
 
     assert search.value.post_data_json == {
-        "external_id": "narrow",
         "trace_id": f"{302:032x}",
-        "name": "slow",
+        "external_id": "narrow",
+        "tool": "refund",
+        "max_cost_usd": 0.5,
+        "min_conversation_ms": 700,
+        "model": "gpt-4o-mini",
         "min_duration_ms": 900,
-        "kind": "tool.call",
-        "from": "2026-05-28T20:00:00.000Z",
+        "kind": "llm.call",
     }
-    expect(rows(owner)).to_have_text([re.compile("Found")])
+    expect(rows(owner)).to_have_text([re.compile("Found.*ponder900 ms")])
+    rows(owner).click()
+    expect(selected_step(owner)).to_contain_text("ponder")
 
-    set_filter(owner, "Minimum duration", "901")
+    owner.go_back()
+    button(owner, "Step duration ≥ 900 ms").click()
+    owner.get_by_label("At least").fill("901")
+    owner.keyboard.press("Enter")
     expect(heading(owner, "No conversations match")).to_be_visible()
     button(owner, "Show all conversations").click()
     expect(owner).to_have_url(list_path(project))
+
+
+def test_every_field_of_a_selection_has_a_chip_that_clears_it(demo):
+    labels = "kind=span&name=n&model=&service=s&environment=e&release=r"
+    bounds = "min_duration_ms=1&max_duration_ms=2&min_first_token_ms=3"
+    path = demo.url
+    demo.goto(f"{path}?range=7d&{labels}&turns=true&status=ok&{bounds}#attribute=a%3D1&attribute=b%3D2")
+    expect(button(demo, "Model (none)")).to_be_visible()
+
+    clears = button(demo, re.compile("^Clear (?!filters)"))
+    for left in range(12, 0, -1):
+        expect(clears).to_have_count(left)
+        clears.first.press("Enter")
+
+    expect(demo).to_have_url(f"{path}?range=7d")
+    expect(button(demo, "Add filter")).to_be_focused()
+
+
+def test_a_time_range_alone_opens_rows_at_their_start(demo):
+    time_range(demo).click()
+    button(demo, "Last 30 days").click()
+
+    expect(demo).to_have_url(re.compile("range=30d"))
+    expect(rows(demo).first.get_by_role("link").first).to_have_attribute("href", re.compile("/[0-9a-f-]{36}$"))
 
 
 def test_a_mistyped_filter_is_explained(demo):

@@ -22,6 +22,11 @@ class SavedFiltersSerializer(ConversationFilterSerializer):
             raise s.ValidationError({unknown[0][:50]: "There is no such filter."})
         return super().to_internal_value(data)
 
+    def validate_q(self, text: str) -> Any:
+        """Checked as the list checks it, but kept as it was typed."""
+        super().validate_q(text)
+        return text
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "range" in attrs and attrs.keys() & {"from", "to"}:
             raise s.ValidationError("Give `range`, or `from` and `to`, but not both.")

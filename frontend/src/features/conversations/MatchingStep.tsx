@@ -33,7 +33,9 @@ export function MatchingStep({ conversation: { project_id, id, match }, q, linkS
           to={stepAddress(project_id, id, snippet.event_id, textToFind(snippet, q))}
           state={linkState}
         >
-          <span className="faint">{codeInWords(snippet.field)} </span>
+          <span className="faint">
+            {codeInWords(snippet.field)} {snippet.event_id !== match.event_id && "of another step "}
+          </span>
           <SnippetText parts={snippet.parts} />
         </Link>
       ))}

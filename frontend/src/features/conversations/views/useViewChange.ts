@@ -6,5 +6,12 @@ import { useProject } from "../../shell/useProject";
 export function useViewChange<Given>(change: (given: Given) => Promise<unknown>) {
   const client = useQueryClient();
   const { queryKey } = savedViewsQuery(useProject().project.id);
-  return useMutation({ mutationFn: change, onSuccess: () => client.invalidateQueries({ queryKey }) });
+  return useMutation({
+    mutationFn: change,
+    async onSuccess() {
+      // A first reading that is still under way would be waited for, and it may be from before the change.
+      await client.cancelQueries({ queryKey });
+      await client.invalidateQueries({ queryKey });
+    },
+  });
 }
