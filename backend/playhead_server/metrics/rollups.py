@@ -39,8 +39,8 @@ class Ledger:
     def enter(self, events: Sequence[Event]) -> None:
         labelled: dict[tuple[Any, ...], list[Event]] = defaultdict(list)
         for event in events:
-            labels = event.kind, event.name, event.model, event.service, event.environment, event.release
-            labelled[*labels, is_turn(event)].append(event)
+            own = event.kind, event.name, event.model, event.service, event.environment, event.release
+            labelled[*own, is_turn(event)].append(event)
         for labels, series_id in series_ids(self._project_id, [Labels(*labels) for labels in labelled]).items():
             for event in labelled[labels]:
                 minute = event.start_ns // _MINUTE_NS
