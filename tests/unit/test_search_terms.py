@@ -107,6 +107,11 @@ def test_files_and_vectors_add_next_to_no_terms(bulky):
     assert marked(value, "zebra") == ["zebra"]
 
 
+def test_a_long_text_keeps_every_word():
+    words = [f"word{n}" for n in range(30_000)]
+    assert terms_of(records(" ".join(words))) >= {word.encode() for word in words}
+
+
 def test_a_filter_holds_its_terms_in_two_bytes_each_and_passes_few_others():
     hasher, terms = bloom.Hasher(b"key"), [b"%d" % n for n in range(1000)]
     built = bloom.build(terms, hasher)

@@ -17,6 +17,7 @@ from playhead_server.otlp.spans import Record
 
 # Conventions name their keys alike, which is enough to label a snippet and to tell when its text appeared.
 _PARTS = {
+    "setup": re.compile(r"tool.definitions|tools_names|\.tools\b|\.functions\.|_parameters$"),
     "name": re.compile(f"^{fields.NAME}$"),
     "error": re.compile(rf"^(?:{fields.ERROR}$|exception\.|error\.)"),
     "attributes": re.compile(r"token|mime_type|model|\.id$|_id$"),
@@ -54,7 +55,7 @@ class Finder:
             for text in new_texts(value, seen):
                 spelt = spelling(text)
                 if clauses := [clause for clause in self.missing if clause.occurs_in(text, spelt)]:
-                    part = _part(key)
+                    part = "attributes" if _part(key) == "setup" else _part(key)
                     is_labelled = part == "attributes" and not key.startswith("=")
                     self._found(clauses, record, part, f"{key} = {text}" if is_labelled else text)
             if not self.missing:
@@ -84,6 +85,8 @@ def _in_order_of_appearance(records: Iterable[Record]) -> Iterator[tuple[Record,
     moments.sort(key=itemgetter(0))
     later: dict[int, list[Field]] = {}
     origins: dict[bytes, Record] = {}
+    # The tools on offer are the same in every conversation, so what was said with them comes first.
+    setup: list[tuple[Record, Field]] = []
     for (_, edge, *_), record, parsed in moments:
         origins.setdefault(record.origin, record)
         if edge == _ENDING:
@@ -93,7 +96,12 @@ def _in_order_of_appearance(records: Iterable[Record]) -> Iterator[tuple[Record,
             if isinstance(parsed, Span):
                 later[id(parsed)] = [field for field in now if _part(field[0]) in _KNOWN_AT_THE_END]
                 now = [field for field in now if _part(field[0]) not in _KNOWN_AT_THE_END]
-        yield from ((record, field) for field in now)
+        for field in now:
+            if _part(field[0]) == "setup":
+                setup.append((record, field))
+            else:
+                yield record, field
+    yield from setup
     for origin, record in origins.items():
         yield from ((record, field) for field in fields.resource_fields(origin))
 

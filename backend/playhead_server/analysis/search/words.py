@@ -17,6 +17,7 @@ _is_symbol = re.compile(f"[{_SYMBOLS}]").match
 # Soft hyphens, joiners, marks of direction and variation selectors.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f]")
 _MAYBE_BETWEEN_WORDS = re.compile(r"[^\w ]|_")
+_SLICE_BYTES = 64 * 1024
 _ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 
 
@@ -41,7 +42,7 @@ def is_unspaced(word: str) -> bool:
 def terms_in(texts: Iterable[str]) -> set[bytes]:
     """Words, and the characters and pairs of characters of unspaced ones. Each distinct word is looked at once."""
     rough = _rough_spelling(" ".join(texts))
-    terms = set(rough.split())
+    terms = _distinct_words(rough)
     if rough.isascii():
         return terms
     unfinished = list(filterfalse(bytes.isascii, terms))
@@ -58,6 +59,17 @@ def terms_needed_for(word: str) -> list[bytes]:
     if len(word) > 1 and is_unspaced(word):
         return [(first + second).encode() for first, second in pairwise(word)]
     return [word.encode()]
+
+
+def _distinct_words(spelt: bytes) -> set[bytes]:
+    """A slice at a time, since a list of words takes ten times the memory of its text."""
+    words: set[bytes] = set()
+    start = 0
+    while (end := spelt.find(b" ", start + _SLICE_BYTES)) >= 0:
+        words.update(spelt[start:end].split())
+        start = end
+    words.update(spelt[start:].split())
+    return words
 
 
 def _rough_spelling(text: str) -> bytes:
