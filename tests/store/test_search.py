@@ -71,7 +71,9 @@ def test_a_snippet_is_readable_and_leads_to_where_the_text_first_appeared(stocke
 
 
 def test_what_was_said_is_shown_before_the_tools_on_offer(project):
-    project.record(chat(1, more={"gen_ai.tool.definitions": '[{"name": "refund"}]'}, answer="A refund is due."))
+    project.record(
+        chat(1, more={"gen_ai.tool.definitions": '[{"name": "refund"}]'}, prompt="Hi", answer="A refund is due.")
+    )
     assert search(project, q="refund")[0]["match"]["snippets"][0]["field"] == "output"
 
 
