@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from bench import workload
+from playhead_server.metrics.periods import HOUR, MINUTE
 from tests.browser.axe import serious_findings
 from tests.browser.charts import chart, dashboard_path, drag, drill_down, matches, region, selection
 from tests.browser.screens import button, open_tab, panel, rows, selected_step
+from tests.support.spans import tool
 
 CAUSE = "db.namespace = kb-eu"
 
@@ -18,7 +20,9 @@ CAUSE = "db.namespace = kb-eu"
 def incident(site):
     """An hour that ended a while ago, in which one index was slow for six minutes."""
     project = site.project()
-    talks = list(workload.conversations(240, seed=1, start_ns=time.time_ns() - 2 * 3600 * 10**9))
+    # Always at seven minutes past, so that the incident straddles two of the last day's buckets.
+    start = (time.time_ns() // HOUR - 2) * HOUR + 7 * MINUTE
+    talks = workload.conversations(240, seed=1, start_ns=start)
     for body in workload.bodies(workload.interleave(talks)):
         assert project.export(body).status == 200
     project.settle()
@@ -74,6 +78,22 @@ def test_a_drag_over_the_latency_of_turns_leads_to_the_cause_too(on_call, incide
     drill_down(on_call).get_by_role("link", name="Open in the list").click()
     expect(on_call).to_have_url(re.compile("/conversations.*#attribute=db.namespace"))
     expect(rows(on_call)).to_have_count(count)
+
+
+def test_a_release_that_fails_is_found_and_stays_explained_as_a_filter(on_call, incident):
+    for release, first in (("1.4", 1), ("1.5", 1001)):
+        failure = {n: "Declined." for n in range(60, 80) if release == "1.5"}
+        calls = (tool(1, "charge", trace=first + n, at=n * 30_000, error=failure.get(n)) for n in range(120))
+        incident.send(*calls, resource={"service.version": release})
+    incident.settle()
+    on_call.goto(dashboard_path(incident, "?from=2026-05-28T20:00:00Z&to=2026-05-28T22:00:00Z"))
+
+    button(on_call, "charge failed more").click()
+    first_factor(on_call).click()
+    assert selection(on_call).items() >= {"name": "charge", "status": "error", "release": "1.5"}.items()
+    on_call.reload()
+    expect(first_factor(on_call)).to_have_attribute("aria-pressed", "true")
+    expect(matches(on_call)).to_have_count(20)
 
 
 def test_the_demos_spike_is_on_top_and_axe_finds_nothing_serious(demo):

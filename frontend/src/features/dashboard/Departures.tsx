@@ -10,7 +10,7 @@ import { useTimeRange } from "../range";
 import { DepartureCharts } from "./DepartureCharts";
 import styles from "./Departures.module.css";
 import { crowdedStretch, errorRate, formatShare } from "./measures";
-import { departureSelection, holds, labelText, whatHappened } from "./selection";
+import { departureSelection, holds, innermostFirst, labelText, whatHappened } from "./selection";
 import { useView } from "./useView";
 
 const SHOWN_AT_FIRST = 3;
@@ -18,7 +18,8 @@ const SHOWN_AT_FIRST = 3;
 const keyOf = ({ metric, kind, name }: Departure) => `${metric} ${kind} ${name}`;
 
 export function Departures({ data }: { data: Dashboard }) {
-  const { departures, operations, steps } = data;
+  const { operations, steps } = data;
+  const departures = innermostFirst(data.departures);
   const { labels, selection } = useView();
   const [opened, setOpened] = useState<string>();
   const selected = departures.find((one) => selection && holds(selection, departureSelection(one)));

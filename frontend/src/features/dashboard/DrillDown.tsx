@@ -42,7 +42,7 @@ function useBorrowedFocus() {
 
 export function DrillDown({ selection, departures }: { selection: Selection; departures: Departure[] }) {
   const { project } = useProject();
-  const { labels, change } = useView();
+  const { labels, factored, change } = useView();
   const { setRange } = useTimeRange();
   const panel = useBorrowedFocus();
   const stretch = selectedStretch(selection);
@@ -51,7 +51,7 @@ export function DrillDown({ selection, departures }: { selection: Selection; dep
 
   function remove(filter: Selection) {
     panel.current?.focus();
-    change({ selection: widened(selection, filter) });
+    change({ selection: widened(selection, filter), factored });
   }
 
   return (

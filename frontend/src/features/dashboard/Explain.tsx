@@ -4,10 +4,11 @@ import { useState } from "react";
 import { type Departure, explainQuery, type Factor, type Selection } from "../../api/metrics";
 import { formatCount } from "../../ui/format";
 import { useProject } from "../shell/useProject";
+import { LABELS } from "./address";
 import styles from "./DrillDown.module.css";
 import { formatShare } from "./measures";
 import { Pending } from "./Pending";
-import { holds, narrowed, toExplain, widened } from "./selection";
+import { holds, narrowed, toExplain, widened, withoutFactors } from "./selection";
 import { useView } from "./useView";
 
 const SHOWN_AT_FIRST = 3;
@@ -15,9 +16,9 @@ const SHOWN_AT_FIRST = 3;
 export function Explain({ selection, departures }: { selection: Selection; departures: Departure[] }) {
   const { project } = useProject();
   const [isWhole, setIsWhole] = useState(false);
+  const { factored } = useView();
   const asked = toExplain(selection, departures);
-  // Without its attributes, so that the factors stay where they are as one is turned on and off.
-  const { data, error, refetch } = useQuery(explainQuery(project.id, { ...asked, attribute: undefined }));
+  const { data, error, refetch } = useQuery(explainQuery(project.id, withoutFactors(asked, factored)));
   const factors = data?.factors ?? [];
   const explained = { ...asked, ...data?.narrowed_to } as Selection;
   return (
@@ -63,7 +64,7 @@ interface FactorProps {
 }
 
 function FactorRow({ factor, selection, explained }: FactorProps) {
-  const { change } = useView();
+  const { factored, change } = useView();
   const { filter } = factor;
   const isApplied = holds(selection, filter);
   const shares = [
@@ -76,7 +77,12 @@ function FactorRow({ factor, selection, explained }: FactorProps) {
       className={styles.factor}
       aria-pressed={isApplied}
       title={isApplied ? "Remove this filter" : "Show only the conversations with this"}
-      onClick={() => change({ selection: isApplied ? widened(selection, filter) : narrowed(explained, filter) })}
+      onClick={() =>
+        change({
+          selection: isApplied ? widened(selection, filter) : narrowed(explained, filter),
+          factored: LABELS.filter((label) => factored.includes(label) || label in filter),
+        })
+      }
     >
       <span className={styles.attribute}>
         <code>

@@ -1,9 +1,17 @@
 import { expect, test } from "vitest";
 import type { Departure, Selection } from "../../api/metrics";
 import { timeAxis } from "../../ui/charts/timeAxis";
-import { readView, viewAddress } from "./address";
+import { readView, type View, viewAddress } from "./address";
 import { changeOf, crowdedStretch, errorRate, fineStep, formatShare, formatStep, tokens } from "./measures";
-import { conditionsOf, departureSelection, departuresWithin, holds, narrowed, widened } from "./selection";
+import {
+  conditionsOf,
+  departureSelection,
+  departuresWithin,
+  holds,
+  innermostFirst,
+  narrowed,
+  widened,
+} from "./selection";
 import { sorted } from "./sorting";
 
 const at = (minute: number) => new Date(Date.UTC(2026, 4, 28, 12, minute)).toISOString();
@@ -11,8 +19,9 @@ const at = (minute: number) => new Date(Date.UTC(2026, 4, 28, 12, minute)).toISO
 test("a view comes back from its address, which keeps the range and sends no attribute", () => {
   const labels = { service: "a&b=c", model: "" };
   const selection = { ...labels, from: at(0), turns: true, min_duration_ms: 0.125, attribute: ["k=x&y", "e=é#"] };
-  const address = viewAddress("?range=1h&sel_status=error&kind=span", { labels, group: "model", selection });
-  expect(readView(address)).toEqual({ labels, group: "model", selection });
+  const view: View = { labels, group: "model", selection, factored: ["model"] };
+  const address = viewAddress("?range=1h&sel_status=error&kind=span", view);
+  expect(readView(address)).toEqual(view);
   expect(address.search).toContain("range=1h");
   expect(address.search).not.toContain("attribute");
 });
@@ -47,6 +56,14 @@ test("a departure selects the steps that it affected, and is offered to a select
   expect(departureSelection({ ...slow, metric: "errors" })).toEqual({ ...where, status: "error" });
   expect(departuresWithin({ from: at(8), to: at(12) }, [slow])).toEqual([slow]);
   expect(departuresWithin({ from: at(9), to: at(12) }, [slow])).toEqual([]);
+});
+
+test("an agent's run goes after a step that departed with it, and otherwise keeps its place", () => {
+  const run = { from: at(5), to: at(9), kind: "agent.run", metric: "latency" } as Departure;
+  const call: Departure = { ...run, kind: "llm.call" };
+  const later = { ...call, from: at(20), to: at(30) };
+  expect(innermostFirst([run, call])).toEqual([call, run]);
+  expect(innermostFirst([run, later])).toEqual([run, later]);
 });
 
 test("unknown is not zero", () => {

@@ -36,11 +36,22 @@ export function whatHappened({ metric }: Departure): string {
   return metric === "errors" ? "failed more" : "was slow";
 }
 
+const overlap = (one: Stretch, other: Stretch) => other.from < one.to && one.from < other.to;
+
+/** An agent's run is slow, or fails, when a step within it does. That step is nearer the cause, so it goes first. */
+export function innermostFirst(departures: Departure[]): Departure[] {
+  const inner = departures.filter(({ kind }) => kind !== "agent.run");
+  const isEcho = (one: Departure) =>
+    !inner.includes(one) &&
+    inner.some((other) => other.metric === one.metric && overlap(stretchOf(one), stretchOf(other)));
+  return departures.toSorted((one, other) => Number(isEcho(one)) - Number(isEcho(other)));
+}
+
 /** Those at the time of a selection that is not yet of one operation. */
 export function departuresWithin(selection: Selection, departures: Departure[]): Departure[] {
-  const { from, to } = selectedStretch(selection) ?? { from: 0, to: 0 };
-  const overlaps = (other: Stretch) => other.from < to && from < other.to;
-  return selection.name === undefined ? departures.filter((one) => overlaps(stretchOf(one))) : [];
+  const stretch = selectedStretch(selection);
+  if (!stretch || selection.name !== undefined) return [];
+  return innermostFirst(departures).filter((one) => overlap(stretch, stretchOf(one)));
 }
 
 /** Turns at the time of a departure are explained by their steps, among which the server finds what was amiss. */
@@ -64,6 +75,11 @@ export function narrowed(selection: Selection, filter: Selection): Selection {
 export function widened(selection: Selection, { attribute = [], ...plain }: Selection): Selection {
   const kept = Object.entries(selection).filter(([name]) => !(name in plain));
   return { ...Object.fromEntries(kept), attribute: selection.attribute?.filter((one) => !attribute.includes(one)) };
+}
+
+/** So that the factors stay on screen as one is turned on and off. */
+export function withoutFactors(selection: Selection, factored: Label[]): Selection {
+  return { ...selection, ...Object.fromEntries([...factored, "attribute"].map((name) => [name, undefined])) };
 }
 
 export function labelText(label: Label, value: string | null | undefined): string {

@@ -13,7 +13,7 @@ export function useView() {
     const view = readView({ search, hash });
 
     function change(changes: Partial<View>, inSearch = search) {
-      const address = viewAddress(inSearch, { ...view, ...changes });
+      const address = viewAddress(inSearch, { ...view, ...("selection" in changes && { factored: [] }), ...changes });
       if (address.search !== search || address.hash !== hash) void navigate(address);
     }
 
