@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
 import { dashboardQuery } from "../../api/metrics";
 import { Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/Placeholder";
@@ -23,6 +24,12 @@ export function DashboardPage() {
     ...(refreshMs && { refetchInterval: refreshMs }),
   });
   useTitle("Dashboard", project.name);
+  const scroller = useRef<HTMLDivElement>(null);
+  const filtered = JSON.stringify(labels);
+  // A filter chosen in the table, far down the page, changes the charts at the top.
+  useEffect(() => {
+    if (filtered !== "{}") scroller.current?.scrollTo({ top: 0 });
+  }, [filtered]);
 
   function content() {
     if (data) return data.steps.total.count > 0 ? <Board data={data} /> : <EmptyRange />;
@@ -48,7 +55,7 @@ export function DashboardPage() {
         </Notice>
       )}
       <div className={styles.body}>
-        <div className={styles.scroller} aria-busy={isPlaceholderData}>
+        <div ref={scroller} className={styles.scroller} aria-busy={isPlaceholderData}>
           {content()}
         </div>
         {selection && (
