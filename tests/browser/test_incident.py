@@ -40,14 +40,21 @@ def first_factor(page):
     return region(page, "Explain").get_by_role("button").first
 
 
+def count_affected(project, page):
+    asked = selection(page) | {"attribute": ["db.namespace=kb-eu"]}
+    found = project.call("POST", f"/projects/{project.id}/conversations/search", asked).json()
+    assert len(found["results"]) >= 10
+    return len(found["results"])
+
+
 def test_three_clicks_lead_to_the_cause_and_an_affected_step_and_there_are_two_ways_back(on_call, incident):
     region(on_call, "Departures").get_by_role("button", name="search_kb was slow").click()
     expect(first_factor(on_call)).to_contain_text(CAUSE)
     first_factor(on_call).click()
     expect(button(on_call, f"Remove {CAUSE}")).to_be_visible()
-    chosen, at_the_cause = selection(on_call), on_call.url
+    at_the_cause = on_call.url
     assert "kb-eu" not in at_the_cause.partition("#")[0]
-    expect(matches(on_call)).to_have_count(len(incident.conversations(**chosen)))
+    expect(matches(on_call)).to_have_count(count_affected(incident, on_call))
     matches(on_call).first.click()
 
     expect(selected_step(on_call)).to_contain_text("search_kb")
@@ -74,7 +81,7 @@ def test_a_drag_over_the_latency_of_turns_leads_to_the_cause_too(on_call, incide
     expect(first_factor(on_call)).to_contain_text(CAUSE)
     first_factor(on_call).click()
     expect(matches(on_call).first).to_contain_text("search_kb")
-    count = len(incident.conversations(**selection(on_call)))
+    count = count_affected(incident, on_call)
     drill_down(on_call).get_by_role("link", name="Open in the list").click()
     expect(on_call).to_have_url(re.compile("/conversations.*#attribute=db.namespace"))
     expect(rows(on_call)).to_have_count(count)
