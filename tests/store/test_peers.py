@@ -70,3 +70,13 @@ def test_a_step_with_no_end_and_no_peers_has_too_few(project, start_ns):
 
     found = peers(project, "step")
     assert (found["verdict"], found["share_quicker"], found["distribution"]) == ("too_few", None, None)
+
+
+def test_a_step_in_the_middle_of_a_long_incident_is_part_of_it(project):
+    minutes = range(600)
+    project.record(*(span(1, trace=n + 1, at=n * 60_000, lasts=900 if 300 <= n < 480 else 100) for n in minutes))
+
+    found = peers(project, "step", **window(420, 421))
+
+    assert found["verdict"] == "incident"
+    assert minute(290) <= found["incident"]["from"] <= minute(310)

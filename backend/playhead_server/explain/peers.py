@@ -1,7 +1,7 @@
 """Where one step stands among the same operation's events round its time. Only rollups are read."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from playhead_server.api.fields import iso_time
 from playhead_server.conversations.models import Event
@@ -14,7 +14,8 @@ from playhead_server.metrics.tally import Tally, total
 
 FEWEST_PEERS = 20
 _ENOUGH_PEERS = 50
-# How far to look each way, and in what buckets. Each is tried only if the one before has too few events.
+# How far to look each way, and in what buckets. A wider one is taken if a narrower has too few events, or lies
+# so far inside an incident that it has no baseline.
 _REACHES = ((30 * MINUTE, MINUTE), (12 * HOUR, 10 * MINUTE), (7 * DAY, 2 * HOUR))
 _BARS = 20
 _OUTLYING_SHARE = 0.95
@@ -24,22 +25,27 @@ _USUALLY_FAILS = 0.5
 _LAST_NS = 2**63 - 1 - 8 * DAY
 
 
+class _Window(NamedTuple):
+    period: Period
+    peers: Tally
+    departure: Departure | None
+
+
 def peers_of(event: Event) -> dict[str, Any]:
     # The series' labels, since past a limit on names these are not the event's.
     series = Series.objects.filter(id=event.series_id or 0).first() or event
     operation = {"kind": series.kind, "name": series.name, "model": series.model}
     filters = {name: value for name, value in operation.items() if value is not None}
-    moment = min(event.start_ns, _LAST_NS)
+    chosen = None
     for reach, step in _REACHES:
-        middle = moment - moment % step
-        period = Period.of(max(middle - reach, 0), middle + reach, step)
-        buckets = read_table(event.project_id, period, filters).buckets()
-        if (everything := total(buckets)).events >= _ENOUGH_PEERS:
+        window = _look(event, filters, reach, step)
+        is_incident = window.departure is not None and _is_part_of(event, window.departure)
+        if is_incident or chosen is None or chosen.peers.events < _ENOUGH_PEERS:
+            chosen = window
+        if is_incident:
             break
-    earlier = period.before()
-    before = read_table(event.project_id, Period.whole(earlier.start, earlier.end), filters).total()
-    current = [found for found in find_departures(buckets, before) if period.bucket_of(moment) in found.buckets]
-    departure = max(current, key=lambda found: (_is_part_of(event, found), found.evidence), default=None)
+    assert chosen is not None
+    period, everything, departure = chosen
     durations = everything.durations.cumulative()
     return operation | {
         "verdict": _verdict(event, everything, departure),
@@ -53,6 +59,17 @@ def peers_of(event: Event) -> dict[str, Any]:
         "distribution": _distribution(event, durations),
         "incident": departure and _incident(departure, period),
     }
+
+
+def _look(event: Event, filters: dict[str, str], reach: int, step: int) -> _Window:
+    moment = min(event.start_ns, _LAST_NS)
+    middle = moment - moment % step
+    period = Period.of(max(middle - reach, 0), middle + reach, step)
+    buckets, earlier = read_table(event.project_id, period, filters).buckets(), period.before()
+    before = read_table(event.project_id, Period.whole(earlier.start, earlier.end), filters).total()
+    current = [found for found in find_departures(buckets, before) if period.bucket_of(moment) in found.buckets]
+    departure = max(current, key=lambda found: (_is_part_of(event, found), found.evidence), default=None)
+    return _Window(period, total(buckets), departure)
 
 
 def _is_part_of(event: Event, departure: Departure) -> bool:
