@@ -54,12 +54,6 @@ def rows(page):
     return page.get_by_role("table").locator("tbody tr")
 
 
-def set_filter(page, label, value):
-    button(page, label).first.click()
-    page.get_by_role("dialog").get_by_label(label).fill(value)
-    page.keyboard.press("Enter")
-
-
 def steps(page, name=None):
     return page.get_by_role("treeitem", name=name)
 

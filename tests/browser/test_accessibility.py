@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
+from tests.browser.listing import choose_filter
 from tests.browser.screens import button, heading, open_tab, press, rows, section, steps
 
 
@@ -10,7 +11,7 @@ def test_axe_finds_nothing_serious(demo, scheme):
     demo.emulate_media(color_scheme=scheme)
     button(demo, "Errors only").click()
     expect(demo.get_by_text("matching conversations")).to_be_visible()
-    button(demo, "Kind").click()
+    choose_filter(demo, "Kind")
     assert serious_findings(demo) == []
 
     button(demo, "Tool call").click()
@@ -52,12 +53,14 @@ def test_axe_finds_nothing_serious(demo, scheme):
 
 
 def test_a_filter_is_set_and_left_by_keyboard_alone(demo):
+    button(demo, "Add filter").press("Enter")
     button(demo, "End user").press("Enter")
     expect(demo.get_by_role("textbox", name="End user")).to_be_focused()
     demo.keyboard.type("demo-noor\n")
 
     expect(rows(demo)).to_have_count(1)
-    expect(button(demo, "End user demo-noor")).to_be_focused()
+    expect(button(demo, "End user demo-noor")).to_be_visible()
+    expect(button(demo, "Add filter")).to_be_focused()
 
 
 def test_nothing_spills_sideways_on_a_phone(demo):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
+from tests.browser.listing import choose_filter
 from tests.browser.screens import add_member, button, list_path, panel, record, rows, section
 from tests.support.annotations import add, event_id, listed, result_event
 from tests.support.spans import agent, tool
@@ -90,10 +91,10 @@ def test_tags_and_feedback_reach_the_list_and_filter_it(owner, project):
     expect(rows(owner)).to_contain_text(["wrong refund"])
 
     button(owner, "Clear filters").click()
-    button(owner, "Tag").click()
+    choose_filter(owner, "Tag")
     button(owner, "wrong refund").click()
     expect(rows(owner)).to_have_count(2)
-    button(owner, "Score").click()
+    choose_filter(owner, "Score")
     assert serious_findings(owner) == []
     button(owner, "Bad feedback").click()
     expect(owner).to_have_url(f"{list_path(project)}#tag=wrong+refund&score=feedback&max_score=0")

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.inspecting import pasted
-from tests.browser.screens import button, open_tab, panel, rows, section, set_filter, show
+from tests.browser.listing import set_filter
+from tests.browser.screens import button, open_tab, panel, rows, section, show
 
 
 def _open_chat(demo, conversation):

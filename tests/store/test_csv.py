@@ -56,3 +56,7 @@ def test_a_limit_that_is_reached_shows(three, monkeypatch, limit, value, kept, c
 def test_what_a_spreadsheet_would_run_or_change_is_marked_as_text(text):
     assert spreadsheet.as_text_cell(text) == f"'{text}"
     assert spreadsheet.as_text_cell(f"a{text}") == f"a{text}"
+
+
+def test_a_formula_after_another_locales_separator_is_marked_too():
+    assert spreadsheet.as_text_cell("a;=1+1;b\n@c") == "a;'=1+1;b\n'@c"

@@ -6,6 +6,7 @@ from playhead_server.conversations.models import Trace
 from playhead_server.explain import drawing, explaining, turns
 from playhead_server.storage.models import Chunk
 from tests.support.incidents import send_incidents, window
+from tests.support.spans import span
 
 SLOW_SEARCHES = window(10, 16) | {"kind": "query.execute", "name": "search", "min_duration_ms": 400}
 
@@ -135,3 +136,32 @@ def test_sealing_changes_nothing_and_lost_payloads_are_skipped(project):
     project.seal()
     assert not Chunk.objects.filter(project_id=project.id).exists()
     assert explain(project, SLOW_SEARCHES) == whole
+
+
+def test_a_release_is_found_from_deep_inside_its_incident(project):
+    for release, lasts, numbers in (("1.0", 100, range(1, 900)), ("2.0", 500, range(900, 1800))):
+        sent = [span(1, trace=turn, at=turn * 3000, lasts=lasts) for turn in numbers]
+        project.record(*sent, resource={"service.version": release})
+
+    for selection in (window(80, 85), window(80, 85) | {"min_duration_ms": 300}):
+        assert named(explain(project, selection)) == ["service.version=2.0"]
+
+
+@pytest.mark.parametrize(
+    ("key", "cause", "otherwise"),
+    [
+        ("app.prompt", "long-v2", "short"),
+        ("thinking.budget_tokens", 32000, 1000),
+        ("deployment.id", "0b9f3c1e-7a52-4c0e-9d1f-5a6b7c8d9e0f", "1b9f3c1e-7a52-4c0e-9d1f-5a6b7c8d9e0f"),
+        ("feature.flags", ["a", "new-ranker"], ["a"]),
+    ],
+)
+def test_any_short_attribute_can_be_the_cause_and_then_a_filter(project, key, cause, otherwise):
+    sent = [(turn, (otherwise, 100) if turn % 3 else (cause, 900)) for turn in range(1, 91)]
+    project.record(*(span(1, "step", {key: value}, trace=n, at=n * 1000, lasts=lasts) for n, (value, lasts) in sent))
+
+    [factor] = explain(project, window(-1, 5) | {"min_duration_ms": 500})["factors"]
+
+    assert factor["attribute"] == key
+    listed = project.call("POST", f"/projects/{project.id}/conversations/search", factor["filter"]).json()
+    assert len(listed["results"]) == 30

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from playhead_server.explain.candidates import holds_an_id, may_explain, restates_status
+from playhead_server.explain.candidates import holds_an_id, is_a_payload, may_explain, restates_status
 from playhead_server.explain.factors import find_factors
 from playhead_server.explain.samples import Sample, with_the_same_mix
 from playhead_server.explain.significance import chance_of
@@ -120,6 +120,6 @@ def test_ids_payloads_measurements_and_symptoms_are_told_from_settings():
     user.tier prompt.version http.timeout_ms llm.model_name cache.hit 地域"""
 
     assert [key for key in (idle + " " + telling).split() if may_explain(key)] == telling.split()
-    assert (holds_an_id("order.id", "0123456789abcdef"), holds_an_id("order.id", "eu")) == (True, False)
+    assert (is_a_payload("app.prompt", "Where is it?"), is_a_payload("app.prompt", "long-v2")) == (True, False)
     assert (restates_status("error.type", "Timeout"), restates_status("account.status", "frozen")) == (True, False)
-    assert (holds_an_id("metadata", '{"user_id": "ana"}'), holds_an_id("metadata", '{"plan": 1}')) == (True, False)
+    assert (holds_an_id('{"user_id": "ana"}'), holds_an_id('{"plan": 1}')) == (True, False)

@@ -4,12 +4,13 @@ import random
 
 import pytest
 
-from playhead_server.analysis.attributes import short_attributes
+from playhead_server.analysis.attributes import short_values
 from playhead_server.analysis.search import bloom
 from playhead_server.analysis.search.fields import terms_of
 from playhead_server.analysis.search.finding import Finder
 from playhead_server.analysis.search.query import BadQuery, parse_query
 from playhead_server.analysis.search.snippets import Highlighter
+from playhead_server.analysis.search.words import spelling
 from playhead_server.otlp.spans import RawSpan
 from tests.support.spans import key_values, span
 
@@ -129,4 +130,10 @@ def test_stored_filters_stay_readable():
 
 def test_short_attributes_are_scalars_as_text():
     sent = {"a": "x" * 100, "b": "x" * 101, "c": True, "d": 7, "e": 0.5, "f": [1], "g": None, "h=": "x"}
-    assert short_attributes(sent) == {"a": "x" * 100, "c": "true", "d": "7", "e": "0.5"}
+    found = {key: texts for key, value in sent.items() if (texts := short_values(key, value))}
+    assert found == {"a": ["x" * 100], "c": ["true"], "d": ["7"], "e": ["0.5"], "f": ["1"]}
+
+
+@pytest.mark.parametrize(("typed", "written"), [("استرداد", "اِسْتِرْدَاد"), ("שלום", "שָׁלוֹם")])
+def test_optional_vowels_are_ignored(typed, written):
+    assert spelling(typed) == spelling(written)

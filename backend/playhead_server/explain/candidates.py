@@ -20,16 +20,16 @@ _NEVER = re.compile(
             r"\b(request|req|response|message|call|correlation) ?(uu)?id$",
             r"\b(user|enduser) (name|full name|hash)$|\b(username|email|uuid|guid|traceparent)$",
             r"^(input|output) (value|mime type)$|\b(messages?|documents) \d",
-            r"\b(input|output|prompt|completion|content|messages?|arguments|args|result|body|text)$",
             r"\b(stacktrace|description|instructions|msg|json schema)$",
-            r"\btoken count\b|\busage\b|(?<!max )(?<!max output )(?<!max completion )\btokens$",
+            r"\btoken count\b|\busage\b|(?<!max )(?<!budget )(?<!max output )(?<!max completion )\btokens$",
             r"\b(cost|duration|latency|elapsed|timestamp|ttft)( (usd|ms|s|ns|us|seconds|millis))?$",
             r"\btime( (ms|s|ns|seconds))?$|\btime to first\b",
         )
     )
 )
 _NUMBERED = re.compile(r"\.\d+(\.|$)")
-_OPAQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16}|[0-9a-f]{32}", re.IGNORECASE)
+_MAY_BE_A_PAYLOAD = re.compile(r"\b(input|output|prompt|completion|content|messages?|arguments|args|result|body|text)$")
+_SETTING = re.compile(r"[A-Za-z][\w./:-]{0,39}")
 _ABOUT_OUTCOMES = re.compile(
     r"\b(errors?|exception|failed|failure|success|outcome|status code|finish reasons?)\b"
     r"|(observation|log) level|level num"
@@ -44,10 +44,13 @@ def may_explain(key: str) -> bool:
     return key not in _CONVENTIONAL and not _NUMBERED.search(key) and not _NEVER.search(_words(key))
 
 
-def holds_an_id(key: str, value: str) -> bool:
-    if value.startswith("{"):
-        return any(name in value for name in (*CONVERSATION_NAMES, *USER_NAMES))
-    return _is_named_as_an_id(key) and _OPAQUE.fullmatch(value) is not None
+def holds_an_id(value: str) -> bool:
+    return value.startswith("{") and any(name in value for name in (*CONVERSATION_NAMES, *USER_NAMES))
+
+
+def is_a_payload(key: str, value: str) -> bool:
+    """`prompt` may hold what the user said, or only the name of a template."""
+    return _MAY_BE_A_PAYLOAD.search(_words(key)) is not None and not _SETTING.fullmatch(value)
 
 
 def restates_status(key: str, value: str) -> bool:

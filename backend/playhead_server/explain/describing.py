@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from playhead_server.explain.candidates import IDENTITY_KEYS, holds_an_id, may_explain, restates_status
+from playhead_server.explain.candidates import IDENTITY_KEYS, holds_an_id, is_a_payload, may_explain, restates_status
 from playhead_server.explain.drawing import Row
 from playhead_server.explain.samples import Sample
 from playhead_server.explain.turns import TurnReader
@@ -34,7 +34,7 @@ class Describer:
             turn = self.reader.turns.get(row.trace_id)
             if turn is None or (own := turn.spans.get(row.span_id)) is None:
                 continue
-            values = dict(turn.values) | {key: {value} for key, value in own.items()}
+            values = dict(turn.values) | own
             if all(value in values.get(key, ()) for key, value in self._required):
                 labels = {name: value for name in _LABELS if (value := getattr(row, name))}
                 borrowed = values.keys() - own.keys()
@@ -53,4 +53,4 @@ class Describer:
         return {key: some for key, some in kept.items() if some}
 
     def _is_idle(self, key: str, value: str) -> bool:
-        return holds_an_id(key, value) or (self._is_by_status and restates_status(key, value))
+        return holds_an_id(value) or is_a_payload(key, value) or (self._is_by_status and restates_status(key, value))

@@ -12,20 +12,24 @@ from playhead_server.metrics.histogram import bin_of, lower_ms
 from playhead_server.metrics.periods import DAY, HOUR, MINUTE, Period
 from playhead_server.metrics.reading import Table, read_table
 from playhead_server.metrics.series import OTHER
-from playhead_server.metrics.tally import Tally, total
+from playhead_server.metrics.tally import NOTHING, Tally, total
 
 OUTCOMES = ("status", "min_duration_ms", "max_duration_ms", "min_first_token_ms")
 _REACHES = (10 * MINUTE, 2 * HOUR, DAY, 14 * DAY)
 _ENOUGH_AROUND = 200
+# How far to look each way for an incident that holds the window, and in what buckets.
+_INCIDENT_REACHES = ((4 * HOUR, 10 * MINUTE), (2 * DAY, 2 * HOUR))
+_OPERATIONS_TRIED = 20
+_OPERATION = attrgetter("kind", "name")
 _LAST_NS = 2**63 - 1 - DAY
 
 
 @dataclass(frozen=True)
 class Scope:
     window: range
-    sides: tuple[range, range]
     inside: Table
     """Of the whole minutes that the window touches."""
+    sides: tuple[range, range]
     around: list[Table]
 
     def around_total(self, operation: tuple[str, str] | None = None) -> Tally:
@@ -47,22 +51,54 @@ class Scope:
 
 
 def scope_of(project_id: UUID, window: range, selection: Mapping[str, Any]) -> Scope:
-    start, end = min(window.start, _LAST_NS), min(window.stop, _LAST_NS)
-    first, last = start // MINUTE * MINUTE, -(-end // MINUTE) * MINUTE
+    window = range(min(window.start, _LAST_NS), min(window.stop, _LAST_NS))
+    inside = read_table(project_id, Period.of(*_whole_minutes(window)), selection)
+    scope = Scope(window, inside, *_surroundings(project_id, window, selection))
+    # Deep in an incident, what lies round the window is as bad as the window, and no baseline.
+    if what_is_amiss(scope) is None and (incident := _incident_round(project_id, window, selection)):
+        return Scope(window, inside, *_surroundings(project_id, incident, selection))
+    return scope
+
+
+def _whole_minutes(times: range) -> tuple[int, int]:
+    return times.start // MINUTE * MINUTE, -(-times.stop // MINUTE) * MINUTE
+
+
+def _surroundings(
+    project_id: UUID, times: range, selection: Mapping[str, Any]
+) -> tuple[tuple[range, range], list[Table]]:
+    first, last = _whole_minutes(times)
     for reach in sorted({max(reach, last - first) for reach in _REACHES}):
-        sides = range(max(first - reach, 0), start), range(end, min(last + reach, _LAST_NS))
+        sides = range(max(first - reach, 0), times.start), range(times.stop, min(last + reach, _LAST_NS))
         periods = Period.whole(sides[0].start, first), Period.whole(last, max(sides[1].stop, last))
         around = [read_table(project_id, period, selection) for period in periods]
         if sum(table.total().events for table in around) >= _ENOUGH_AROUND:
             break
-    return Scope(range(start, end), sides, read_table(project_id, Period.of(first, last), selection), around)
+    return sides, around
+
+
+def _incident_round(project_id: UUID, window: range, selection: Mapping[str, Any]) -> range | None:
+    middle = (window.start + window.stop) // 2
+    for reach, step in _INCIDENT_REACHES:
+        if window.stop - window.start > reach:
+            continue
+        centre = middle - middle % step
+        period = Period.of(max(centre - reach, 0), min(centre + reach, _LAST_NS + 1), step)
+        operations = busiest(read_table(project_id, period, selection).grouped(_OPERATION), _OPERATIONS_TRIED)
+        found = [one for _, table in operations for one in find_departures(table.buckets(), NOTHING)]
+        if current := [one for one in found if period.bucket_of(middle) in one.buckets]:
+            buckets = max(current, key=attrgetter("evidence")).buckets
+            return range(
+                min(period.bounds(buckets[0])[0], window.start), max(period.bounds(buckets[-1])[1], window.stop)
+            )
+    return None
 
 
 def what_is_amiss(scope: Scope) -> dict[str, Any] | None:
     """The conditions for the slow or failed part of the window, if an operation departed from its baseline there."""
     found = [
         (departure, operation)
-        for operation, table in busiest(scope.inside.grouped(attrgetter("kind", "name")), MAX_OPERATIONS)
+        for operation, table in busiest(scope.inside.grouped(_OPERATION), MAX_OPERATIONS)
         if operation[1] != OTHER
         for departure in find_departures(table.buckets(), scope.around_total(operation))
     ]

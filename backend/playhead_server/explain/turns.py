@@ -12,7 +12,7 @@ from uuid import UUID
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
 
-from playhead_server.analysis.attributes import MAX_KEY_LENGTH, short_text
+from playhead_server.analysis.attributes import MAX_KEY_LENGTH, short_values
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import Trace
 from playhead_server.crypto.envelope import Unreadable
@@ -31,7 +31,7 @@ _MAX_KEYS_A_SPAN = 200
 @dataclass
 class Turn:
     conversation_id: UUID
-    spans: dict[int, dict[str, str]] = field(default_factory=dict)
+    spans: dict[int, dict[str, set[str]]] = field(default_factory=dict)
     """With their resources' attributes."""
     values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
@@ -61,7 +61,7 @@ class TurnReader:
                 own = self._resource(record.origin) | self._short(Span.FromString(record.body).attributes)
                 turn.spans[ids.span_number(record.span_id)] = own
                 for key, value in own.items():
-                    turn.values[key].add(value)
+                    turn.values[key].update(value)
 
     def _records(self, keys: Sequence[UUID]) -> Iterator[Record]:
         holders = defaultdict(list)
@@ -91,11 +91,11 @@ class TurnReader:
                 self._bytes_left -= weight
         return list(chosen)
 
-    def _short(self, attributes: Iterable[KeyValue]) -> dict[str, str]:
-        found: dict[str, str] = {}
+    def _short(self, attributes: Iterable[KeyValue]) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
         for pair in attributes:
             # The key first, so that prompts are never decoded.
             if len(key := pair.key) <= MAX_KEY_LENGTH and self._is_wanted(key) and len(found) < _MAX_KEYS_A_SPAN:
-                text = short_text(key, plain(pair.value))
-                found |= {} if text is None else {key: text}
+                texts = short_values(key, plain(pair.value))
+                found |= {key: set(texts)} if texts else {}
         return found

@@ -1,13 +1,13 @@
 """Everything in a span or a log record that search looks at."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from opentelemetry.proto.logs.v1.logs_pb2 import LogRecord
 from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
 
-from playhead_server.analysis.attributes import MAX_VALUE_LENGTH, short_text
+from playhead_server.analysis.attributes import MAX_VALUE_LENGTH, short_values
 from playhead_server.analysis.search.texts import new_texts
 from playhead_server.analysis.search.words import folded, terms_in
 from playhead_server.otlp.spans import RawLog, Record
@@ -15,7 +15,6 @@ from playhead_server.otlp.values import plain
 
 # The keys of what is not an attribute. With their `=`, they can be no part of a `key=value`.
 NAME, ERROR, BODY = "=name", "=error", "=body"
-_MOST_LISTED = 32
 
 Field = tuple[str, Any]
 
@@ -36,13 +35,6 @@ def fields_of(parsed: Span | LogRecord) -> list[Field]:
 
 def resource_fields(origin: bytes) -> list[Field]:
     return _attributes(ResourceSpans.FromString(origin).resource.attributes)
-
-
-def short_values(key: str, value: Any) -> Iterator[str]:
-    """What `key=` finds this field by. A short list, such as one of tags, is found by each of its items."""
-    for item in value if isinstance(value, list) and len(value) <= _MOST_LISTED else (value,):
-        if (text := short_text(key, item)) is not None:
-            yield text
 
 
 def pair_term(key: str, value: str) -> bytes:

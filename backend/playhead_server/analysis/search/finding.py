@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
+from playhead_server.analysis.attributes import short_values
 from playhead_server.analysis.search import fields
 from playhead_server.analysis.search.fields import Field
 from playhead_server.analysis.search.query import Clause
@@ -47,7 +48,7 @@ class Finder:
         seen: set[str] = set()
         for record, (key, value) in _in_order_of_appearance(records):
             if pairs := [clause for clause in self.missing if clause.pair]:
-                for text in fields.short_values(key, value):
+                for text in short_values(key, value):
                     term = fields.pair_term(key, text)
                     self._found([one for one in pairs if one.pair == term], record, "attributes", f"{key} = {text}")
             if type(value) is str and value in seen:

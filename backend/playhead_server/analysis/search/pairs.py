@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
-from playhead_server.analysis.attributes import short_text
+from playhead_server.analysis.attributes import short_values
 from playhead_server.otlp.spans import RawSpan, Record
 from playhead_server.otlp.values import Attributes, Origin
 
 _Pairs = set[tuple[str, str | None]]
+_NOT_SHORT: Sequence[str | None] = (None,)
 
 
 class Pairs:
@@ -39,4 +40,5 @@ class Pairs:
         return all(pair in (own if pair[0] in own_keys else self._of_turn[trace_id]) for pair in self._wanted)
 
     def _pairs(self, attributes: Attributes) -> _Pairs:
-        return {(key, short_text(key, attributes[key])) for key in self._keys if key in attributes}
+        present = (key for key in self._keys if key in attributes)
+        return {(key, text) for key in present for text in short_values(key, attributes[key]) or _NOT_SHORT}

@@ -14,8 +14,10 @@ _UNSPACED = (
 )
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _is_symbol = re.compile(f"[{_SYMBOLS}]").match
-# Soft hyphens, joiners, marks of direction and variation selectors.
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f]")
+# Soft hyphens, joiners, marks of direction, variation selectors, and the optional vowels of Hebrew and Arabic.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670]"
+)
 _MAYBE_BETWEEN_WORDS = re.compile(r"[^\w ]|_")
 _SLICE_BYTES = 64 * 1024
 _ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()

@@ -13,7 +13,7 @@ import { crowdedStretch, errorRate, formatShare } from "./measures";
 import { departureSelection, holds, innermostFirst, labelText, whatHappened } from "./selection";
 import { useView } from "./useView";
 
-const SHOWN_AT_FIRST = 3;
+const SHOWN_AT_FIRST = 5;
 
 const keyOf = ({ metric, kind, name }: Departure) => `${metric} ${kind} ${name}`;
 

@@ -13,6 +13,7 @@ import { describeTokens, totalTokens } from "../../ui/usage";
 import { ConversationAnnotations } from "../annotations/ConversationAnnotations";
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
+import { useTimeRange } from "../range/useTimeRange";
 import { useProject } from "../shell/useProject";
 import styles from "./ConversationHeader.module.css";
 import { ExportMenu } from "./ExportMenu";
@@ -21,7 +22,8 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
   const { external_id, user_ids, start_time, error_count } = conversation;
   const { project } = useProject();
   const list = paths.conversations(conversation.project_id);
-  const listAddress: string = useLocation().state?.listAddress ?? "";
+  const { carried } = useTimeRange();
+  const listAddress: string = useLocation().state?.listAddress ?? carried;
   const title = titleOf(conversation);
   return (
     <header className={styles.header}>
