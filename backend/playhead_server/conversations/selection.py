@@ -52,8 +52,8 @@ class AttributeField(FreeTextField):
         return text
 
 
-class SelectionSerializer(s.Serializer[Any]):
-    """All of these must hold for one event. An empty label matches events that have none."""
+class LabelsQuerySerializer(s.Serializer[Any]):
+    """An empty label matches events that have none."""
 
     to = NanosecondTimeField(required=False)
     kind = s.ChoiceField(KINDS, required=False)
@@ -63,6 +63,14 @@ class SelectionSerializer(s.Serializer[Any]):
     environment = FreeTextField(required=False, allow_blank=True)
     release = FreeTextField(required=False, allow_blank=True)
     turns = s.BooleanField(required=False, help_text="Only the outermost step of each turn.")
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"from": NanosecondTimeField(required=False)} | super().get_fields()
+
+
+class SelectionSerializer(LabelsQuerySerializer):
+    """All of these must hold for one event. An empty label matches events that have none."""
+
     status = s.ChoiceField(STATUSES, required=False)
     min_duration_ms = milliseconds_field("Included.")
     max_duration_ms = milliseconds_field("Not included.")
@@ -74,9 +82,6 @@ class SelectionSerializer(s.Serializer[Any]):
         help_text="Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn.",
         error_messages={"not_a_list": "Give a list of key=value, in the body of a POST."},
     )
-
-    def get_fields(self) -> dict[str, Any]:
-        return {"from": NanosecondTimeField(required=False)} | super().get_fields()
 
 
 def selected_events(project: Project, selection: Mapping[str, Any]) -> QuerySet[Event]:

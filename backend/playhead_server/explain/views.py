@@ -9,12 +9,11 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.conversations.access import access_conversation, access_step
-from playhead_server.conversations.selection import SelectionSerializer
+from playhead_server.conversations.selection import LabelsQuerySerializer, SelectionSerializer
 from playhead_server.explain.costliest import costliest
 from playhead_server.explain.explaining import explain
 from playhead_server.explain.peers import peers_of
 from playhead_server.explain.serializers import CostliestSerializer, ExplanationSerializer, PeersSerializer
-from playhead_server.metrics.serializers import LabelsQuerySerializer
 from playhead_server.metrics.views import period_of
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.models import Project

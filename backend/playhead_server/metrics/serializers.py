@@ -5,7 +5,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from playhead_server.api.fields import FreeTextField, NanosecondTimeField
+from playhead_server.conversations.selection import LabelsQuerySerializer
 from playhead_server.conversations.views.serializers import KINDS
 from playhead_server.dialects.prices import NANO
 from playhead_server.metrics.models import LABELS
@@ -17,8 +17,7 @@ class WithFrom(s.Serializer[Any]):
     """Adds `from` beside `to`, since Python cannot name it."""
 
     def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        return {"from": type(fields["to"])(required=fields["to"].required)} | fields
+        return {"from": s.DateTimeField()} | super().get_fields()
 
 
 @extend_schema_field(OpenApiTypes.STR)
@@ -27,19 +26,6 @@ class StepField(s.Field[int, str, str, Any]):
         if not (found := re.fullmatch(r"([1-9][0-9]{0,8})([smhd]?)", str(data))):
             raise s.ValidationError("Give whole seconds, or a number with s, m, h or d, such as 300 or 5m.")
         return int(found[1]) * _UNITS[found[2]] * NANO
-
-
-class LabelsQuerySerializer(WithFrom):
-    """An empty label matches events that have none."""
-
-    to = NanosecondTimeField(required=False)
-    kind = s.ChoiceField(KINDS, required=False)
-    name = FreeTextField(required=False, allow_blank=True)
-    model = FreeTextField(required=False, allow_blank=True)
-    service = FreeTextField(required=False, allow_blank=True)
-    environment = FreeTextField(required=False, allow_blank=True)
-    release = FreeTextField(required=False, allow_blank=True)
-    turns = s.BooleanField(default=False, help_text="Only the outermost step of each turn.")
 
 
 class MetricsQuerySerializer(LabelsQuerySerializer):
