@@ -123,4 +123,4 @@ def test_an_analyst_sees_timings_and_is_offered_nothing_else(page, site, project
     assert refused == []
 
     page.goto(f"{list_path(project)}#user_id=private-user")
-    expect(heading(page, "You do not have access to this")).to_be_visible()
+    expect(heading(page, "You may not use these filters")).to_be_visible()

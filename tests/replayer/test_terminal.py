@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import termios
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -23,7 +24,13 @@ class Terminal:
         self.settings = termios.tcgetattr(self.device)
         self.unread = b""
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.device)
-        self.process = subprocess.Popen([PLAYHEAD, "replay", *arguments], env=clean_environment(**settings), **streams)
+        self.process = subprocess.Popen(
+            [PLAYHEAD, "replay", *arguments],
+            env=clean_environment(**settings),
+            # A shell starts background jobs, and so perhaps these tests, with Ctrl-C ignored.
+            preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
+            **streams,
+        )
 
     def __enter__(self):
         return self

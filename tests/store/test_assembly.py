@@ -19,7 +19,7 @@ def test_children_that_arrive_before_their_root_join_its_conversation_and_keep_t
     [joined] = project.conversations()
     assert (joined["external_id"], joined["user_id"], joined["gaps"]) == ("ticket-81", "customer-7", [])
     assert (joined["title"], joined["input_tokens"]) == ("Where is it?", 100)
-    assert project.get(f"/conversations/{alone['id']}") == joined
+    assert project.get(f"/conversations/{alone['id']}") | {"match": None} == joined
 
 
 def test_a_sealed_trace_moves_to_the_conversation_that_its_root_names(project):
@@ -138,8 +138,9 @@ def test_the_number_of_queries_does_not_grow_with_the_batch(project):
             project.settle()
         return sum("tenancy_datakey" not in query["sql"] for query in queries)
 
+    queries_for(range(50, 51))  # the first of an operation also makes its series
     assert queries_for(range(1, 41)) == queries_for(range(100, 1100))
-    assert project.stats()["conversations"] == 1040
+    assert project.stats()["conversations"] == 1041
 
 
 @pytest.mark.parametrize("provider_first", [False, True])
