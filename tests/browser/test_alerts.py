@@ -38,7 +38,7 @@ def test_an_admin_sets_up_an_alert_and_follows_it_to_the_dashboard(chromium, own
         expect(page.get_by_role("alert")).to_contain_text("must start with https://")
         page.get_by_label("URL").fill(receiver.url)
         page.keyboard.press("Enter")
-        secret = page.get_by_text("whsec_").inner_text().strip()
+        secret = page.get_by_role("figure", name="signing secret").locator("pre").inner_text().strip()
         button(page, "Done").click()
         button(page, "Send a test").click()
         expect(page.get_by_text("The test was delivered.")).to_be_visible()

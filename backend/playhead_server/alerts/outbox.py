@@ -1,5 +1,6 @@
 """The queue of deliveries. A claim is a lease, so the work of a sender that was killed comes due again."""
 
+import threading
 from collections import Counter
 from datetime import datetime, timedelta
 
@@ -13,10 +14,17 @@ LEASE = timedelta(minutes=2)
 AT_ONCE_FOR_A_TENANT = 4
 _FIRST_RETRY_SECONDS = 5
 _SLOWEST_RETRY_SECONDS = 900
+_claiming = threading.Lock()
 
 
 def claim(now: datetime, due_by: datetime) -> Delivery | None:
     """The next of the tenant with the fewest under way. A rule's messages reach each destination in order."""
+    # Or two threads could each see room for one more of a tenant's. Between processes the limit is only near.
+    with _claiming:
+        return _claim(now, due_by)
+
+
+def _claim(now: datetime, due_by: datetime) -> Delivery | None:
     earlier = Delivery.objects.filter(
         due_at__isnull=False,
         destination=OuterRef("destination"),
