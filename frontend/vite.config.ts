@@ -5,16 +5,16 @@ import { defineConfig, type Plugin } from "vite";
 
 const SERVICE = "http://127.0.0.1:4318";
 
-/** The chosen theme must be set before the first paint. A module runs too late, and the CSP forbids inline script. */
-function themeBeforePaint(): Plugin {
-  const source = "src/ui/themeBeforePaint.js";
+/** Sets the theme and loads the font. A module runs too late, and the CSP forbids inline script. */
+function beforePaint(): Plugin {
+  const source = "src/ui/beforePaint.js";
   return {
-    name: "theme-before-paint",
+    name: "before-paint",
     renderStart() {
-      this.emitFile({ type: "asset", name: "theme.js", source: readFileSync(source) });
+      this.emitFile({ type: "asset", name: "early.js", source: readFileSync(source) });
     },
     transformIndexHtml(_, { bundle = {} }) {
-      const built = Object.keys(bundle).find((name) => /\/theme-.+\.js$/.test(name));
+      const built = Object.keys(bundle).find((name) => /\/early-.+\.js$/.test(name));
       return [{ tag: "script", attrs: { src: `/${built ?? source}` }, injectTo: "head" }];
     },
   };
@@ -33,7 +33,7 @@ function precompress(): Plugin {
 }
 
 export default defineConfig({
-  plugins: [react(), themeBeforePaint(), precompress()],
+  plugins: [react(), beforePaint(), precompress()],
   build: {
     outDir: "../backend/playhead_server/web/built",
     emptyOutDir: true,

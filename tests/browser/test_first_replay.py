@@ -94,5 +94,5 @@ def test_opening_a_replay_uses_what_the_browser_fetched_ahead(owner, project):
 
     ahead = re.findall(r"<(/api/[^>]+)>", answer.headers["link"])
     fetched = owner.evaluate("performance.getEntriesByType('resource').map((one) => [one.name, one.initiatorType])")
-    asked_again = [name for name, by in fetched if by == "fetch" and re.search(r"/(events|turns|projects)\?", name)]
-    assert (len(ahead), asked_again) == (5, [])
+    asked_again = [name for name, by in fetched if by == "fetch" and re.search(r"/(events|turns|projects)\?|/events/\w+$", name)]
+    assert (len(ahead), asked_again) == (6, [])

@@ -9,6 +9,13 @@ export function setCsrfToken(token: string): void {
   csrfToken = token;
 }
 
+let hold: Promise<void> | undefined;
+
+/** Requests made from now on are sent when `until` has resolved. */
+export function holdRequests(until: Promise<void>): void {
+  hold = until;
+}
+
 class LosslessResponse extends Response {
   override async json(): Promise<unknown> {
     return parseLossless(await this.text());
@@ -16,6 +23,7 @@ class LosslessResponse extends Response {
 }
 
 async function send(request: Request): Promise<Response> {
+  await hold;
   if (request.method !== "GET") request.headers.set("X-CSRFToken", csrfToken);
   try {
     const response = await fetch(request);

@@ -12,6 +12,8 @@ export interface SessionState {
 export const sessionQuery = queryOptions({
   queryKey: [SESSION_KEY],
   queryFn: async ({ signal }): Promise<SessionState> => adopt(await bodyOf(api.GET("/api/v1/session", { signal }))),
+  // So that an answer asked for ahead of the page is not asked for again as the page appears.
+  staleTime: 1000,
 });
 
 export async function logIn(body: Login): Promise<void> {

@@ -2,32 +2,23 @@
 export const UNKNOWN = "–";
 
 // The screens are in English, so their numbers and dates are too. Times are in the viewer's zone.
-const LOCALE = "en-US";
-const whole = new Intl.NumberFormat(LOCALE);
-const compact = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
-const dollars = new Intl.NumberFormat(LOCALE, { style: "currency", currency: "USD" });
-const tinyDollars = new Intl.NumberFormat(LOCALE, { style: "currency", currency: "USD", maximumSignificantDigits: 1 });
+// The usual ones are written without Intl, whose first use holds up a page for about 20 ms.
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MAGNITUDES = ["K", "M", "B", "T"];
 
-const DAY = { month: "short", day: "numeric" } as const;
-const MINUTE = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
-const SECOND = { ...MINUTE, second: "2-digit" } as const;
-const clock = new Intl.DateTimeFormat(LOCALE, SECOND);
-const date = new Intl.DateTimeFormat(LOCALE, { ...DAY, year: "numeric" });
-const dayAndMinute = new Intl.DateTimeFormat(LOCALE, { ...DAY, ...MINUTE });
-const exact = new Intl.DateTimeFormat(LOCALE, {
-  ...DAY,
-  ...SECOND,
-  year: "numeric",
-  fractionalSecondDigits: 3,
-  timeZoneName: "short",
-});
+const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+$)/g, ",");
+const padded = (part: number, length = 2) => String(part).padStart(length, "0");
 
 export function formatCount(count: number | null): string {
-  return count === null ? UNKNOWN : whole.format(count);
+  if (count === null) return UNKNOWN;
+  return Number.isSafeInteger(count) ? grouped(String(count)) : count.toLocaleString("en-US");
 }
 
 export function formatCompact(count: number | null): string {
-  return count !== null && count >= 100_000 ? compact.format(count) : formatCount(count);
+  if (count === null || count < 100_000) return formatCount(count);
+  const rounded = Number(Number(count).toPrecision(3));
+  const at = MAGNITUDES.findLastIndex((_, at) => rounded >= 1000 ** (at + 1));
+  return `${rounded / 1000 ** (at + 1)}${MAGNITUDES[at]}`;
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
@@ -59,13 +50,36 @@ export function codeInWords(code: string): string {
 
 export function formatCost(usd: number | null): string {
   if (usd === null) return UNKNOWN;
-  if (usd === 0 || usd >= 1) return dollars.format(usd);
-  return usd < 0.0001 ? tinyDollars.format(usd) : `$${usd.toFixed(4)}`;
+  if (usd === 0 || usd >= 1) return `$${usd.toFixed(2).replace(/^\d+/, grouped)}`;
+  if (usd >= 0.0001) return `$${usd.toFixed(4)}`;
+  return usd.toLocaleString("en-US", { style: "currency", currency: "USD", maximumSignificantDigits: 1 });
 }
 
-export const formatClock = (time: string) => clock.format(new Date(time));
-export const formatMinute = (time: string) => dayAndMinute.format(new Date(time));
-export const formatExactTime = (time: string) => exact.format(new Date(time));
+const dayOf = (time: Date) => `${MONTHS[time.getMonth()]} ${time.getDate()}`;
+const dateOf = (time: Date) => `${dayOf(time)}, ${time.getFullYear()}`;
+const minuteOf = (time: Date) => `${padded(time.getHours())}:${padded(time.getMinutes())}`;
+
+function zoneOf(time: Date): string {
+  const ahead = -time.getTimezoneOffset();
+  if (ahead === 0) return "UTC";
+  const [hours, minutes] = [Math.floor(Math.abs(ahead) / 60), Math.abs(ahead) % 60];
+  return `UTC${ahead > 0 ? "+" : "-"}${hours}${minutes ? `:${padded(minutes)}` : ""}`;
+}
+
+export function formatClock(time: string): string {
+  const then = new Date(time);
+  return `${minuteOf(then)}:${padded(then.getSeconds())}`;
+}
+
+export function formatMinute(time: string): string {
+  const then = new Date(time);
+  return `${dayOf(then)}, ${minuteOf(then)}`;
+}
+
+export function formatExactTime(time: string): string {
+  const then = new Date(time);
+  return `${dateOf(then)}, ${formatClock(time)}.${padded(then.getMilliseconds(), 3)} ${zoneOf(then)}`;
+}
 
 export function formatAgo(time: string, now: number): string {
   const then = new Date(time);
@@ -74,5 +88,5 @@ export function formatAgo(time: string, now: number): string {
   // A sender's clock can be ahead, and then the date says more than "in 3 h" would.
   if (minutes > 0 && minutes < 60) return `${minutes} min ago`;
   if (minutes > 0 && minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
-  return then.getFullYear() === new Date(now).getFullYear() ? dayAndMinute.format(then) : date.format(then);
+  return then.getFullYear() === new Date(now).getFullYear() ? formatMinute(time) : dateOf(then);
 }

@@ -3,7 +3,7 @@ import { FEEDBACK, type Score } from "../../api/annotations";
 export type Verdict = "good" | "bad";
 
 const LEAST_GOOD = 0.5;
-const digits = new Intl.NumberFormat("en-US", { maximumFractionDigits: 4 });
+const DIGITS = { maximumFractionDigits: 4 };
 
 export function about<Item extends { event_id: string | null }>(eventId: string | null, items: Item[]): Item[] {
   return items.filter(({ event_id }) => event_id === eventId);
@@ -23,7 +23,7 @@ export function countFeedback(scores: Pick<Score, "name" | "value">[]): Record<V
 
 export function formatValue(value: number): string {
   const size = Math.abs(value);
-  return size !== 0 && (size < 1e-4 || size >= 1e12) ? value.toExponential(2) : digits.format(value);
+  return size !== 0 && (size < 1e-4 || size >= 1e12) ? value.toExponential(2) : value.toLocaleString("en-US", DIGITS);
 }
 
 /** What was typed as a score's result is its value if it is a number, and else its label. */

@@ -6,10 +6,13 @@ import { may } from "../../api/roles";
 import { sessionQuery } from "../../api/session";
 import { paths } from "../../paths";
 
-/** Asks at once for all that a replay's first screen needs, rather than as each layer of the app appears. */
-export async function preloadReplay({ pathname, search }: Location): Promise<void> {
+/**
+ * Asks at once for all that a replay's first screen needs, rather than as each layer of the app appears. True if it
+ * came as far as a step's payload.
+ */
+export async function preloadReplay({ pathname, search }: Location): Promise<boolean> {
   const { projectId, id } = matchPath(paths.replay(":projectId", ":id"), pathname)?.params ?? {};
-  if (!id) return;
+  if (!id) return false;
   const events = queryClient.prefetchInfiniteQuery(eventsQuery(id));
   const projects = queryClient.prefetchQuery(projectsQuery);
   void queryClient.prefetchQuery(sessionQuery);
@@ -18,10 +21,11 @@ export async function preloadReplay({ pathname, search }: Location): Promise<voi
 
   await projects;
   const project = queryClient.getQueryData(projectsQuery.queryKey)?.find((project) => project.id === projectId);
-  if (!project || !may("readPayloads", project)) return;
+  if (!project || !may("readPayloads", project)) return false;
   const named = new URLSearchParams(search).get("step");
   if (!named) await events;
   const [page] = queryClient.getQueryData(eventsQuery(id).queryKey)?.pages ?? [];
   const eventId = named || page?.results.find(({ folded_into }) => folded_into === null)?.id;
   if (eventId) await queryClient.prefetchQuery(eventQuery(id, eventId));
+  return Boolean(eventId);
 }

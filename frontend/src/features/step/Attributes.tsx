@@ -9,7 +9,6 @@ import { Visible } from "../../ui/payload/Visible";
 import styles from "./Attributes.module.css";
 import { Absent, Section } from "./Section";
 
-const NATURALLY = new Intl.Collator("en", { numeric: true }).compare;
 const ROWS_AT_ONCE = 50;
 const WORTH_FILTERING = 20;
 
@@ -59,7 +58,7 @@ interface FieldsProps {
 
 function FieldsSection({ title, note, fields, body }: FieldsProps) {
   const [wanted, setWanted] = useState("");
-  const names = useMemo(() => Object.keys(fields).sort(NATURALLY), [fields]);
+  const names = useMemo(() => Object.keys(fields).sort(new Intl.Collator("en", { numeric: true }).compare), [fields]);
   const matching = names.filter((name) => name.toLowerCase().includes(wanted.trim().toLowerCase()));
   const { shown, more } = useGradually(matching, ROWS_AT_ONCE, "attribute");
   const filter = names.length > WORTH_FILTERING && (
