@@ -20,6 +20,14 @@ function beforePaint(): Plugin {
   };
 }
 
+/** Painting the empty page would only hold up the script. Vite drops this attribute if index.html has it. */
+function noEmptyFrame(): Plugin {
+  return {
+    name: "no-empty-frame",
+    transformIndexHtml: (html) => html.replace(/<script type="module" crossorigin src="[^"]+"/, '$& blocking="render"'),
+  };
+}
+
 /** The server sends `name.gz` in place of `name` to a browser that takes it. */
 function precompress(): Plugin {
   return {
@@ -33,7 +41,7 @@ function precompress(): Plugin {
 }
 
 export default defineConfig({
-  plugins: [react(), beforePaint(), precompress()],
+  plugins: [react(), beforePaint(), noEmptyFrame(), precompress()],
   build: {
     outDir: "../backend/playhead_server/web/built",
     emptyOutDir: true,

@@ -3,7 +3,7 @@ import { remember } from "./preferences";
 
 export type Theme = "system" | "light" | "dark";
 
-/** The root element holds the theme. themeBeforePaint.js puts it there. */
+/** The root element holds the theme. beforePaint.js puts it there. */
 export function useTheme(): [string, (theme: Theme) => void] {
   const root = document.documentElement;
   const [theme, setTheme] = useState(root.dataset.theme ?? "system");
