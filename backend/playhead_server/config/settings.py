@@ -46,7 +46,9 @@ INSTALLED_APPS = [
     "playhead_server.conversations",
     "playhead_server.conversations.annotations",
     "playhead_server.conversations.saved_views",
+    "playhead_server.conversations.keeps",
     "playhead_server.metrics",
+    "playhead_server.removal",
     "playhead_server.ingest",
     "playhead_server.alerts",
 ]

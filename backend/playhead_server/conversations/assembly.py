@@ -8,6 +8,7 @@ from uuid import UUID
 from playhead_server.conversations import ids
 from playhead_server.conversations.annotations.following import follow_annotations
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
+from playhead_server.conversations.keeps.following import follow_keeps
 from playhead_server.conversations.lone_calls import settle_lone_calls
 from playhead_server.conversations.memory_index import index_memory_writes
 from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
@@ -16,6 +17,7 @@ from playhead_server.conversations.texts import Text
 from playhead_server.conversations.totals import REVISED_COLUMNS, refresh_conversations, settle_trace
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
+from playhead_server.db.locks import lock_end_users
 
 
 @dataclass
@@ -84,11 +86,9 @@ def apply_additions(reader: Reader, plan: Additions, tally: Callable[[Sequence[E
     # A trace's own key resolves without a row of its own.
     former = [FormerConversation(id=key, trace_id=trace.id) for key, trace in emptied.items() if key != trace.key]
     bulk.upsert(former, unique=["id"])
-    follow_annotations(
-        [score for _, arrival in plan.added for score in arrival.scores],
-        plan.moved,
-        {key: trace.conversation_id for key, trace in emptied.items()},
-    )
+    heirs = {key: trace.conversation_id for key, trace in emptied.items()}
+    follow_annotations([score for _, arrival in plan.added for score in arrival.scores], plan.moved, heirs)
+    follow_keeps(heirs)
 
 
 def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
@@ -96,9 +96,10 @@ def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
 
 
 def _versions(traces: dict[UUID, Trace]) -> dict[UUID, tuple[object, ...]]:
-    """Indexing or sealing anything of a trace changes one of these."""
+    """Indexing, sealing or removing anything of a trace changes one of these."""
     return {
-        key: (t.event_count, t.hot_weight, t.hot_since, t.last_received_at, t.llm_calls) for key, t in traces.items()
+        key: (t.id, t.event_count, t.hot_weight, t.hot_since, t.last_received_at, t.llm_calls, t.payload_loss)
+        for key, t in traces.items()
     }
 
 
@@ -210,6 +211,8 @@ def _record_end_users(keyring: Keyring, added: list[tuple[Trace, Arrival]]) -> N
         )
         for name, key in sorted(keys.items())
     ]
+    if end_users:
+        lock_end_users(keyring.tenant_id, alone=False)
     bulk.upsert(end_users, unique=["id"], update=[])
     participations = [
         bulk.make(Participation, trace_id=trace_id, end_user_id=keys[name], first_named_ns=start_ns)

@@ -14,6 +14,11 @@ _UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": F
 _INDEXED: dict[str, Any] = _UNCHECKED | {"db_index": True}
 
 
+class PayloadLoss(models.TextChoices):
+    NOT_SELECTED = "not_selected"
+    DAMAGED = "damaged"
+
+
 class Totals(models.Model):
     start_ns = models.BigIntegerField(default=0)
     end_ns = models.BigIntegerField(default=0)
@@ -64,6 +69,11 @@ class Trace(Totals):
     naming_rank = models.BinaryField(null=True)
     title_rank = models.BinaryField(null=True)
     encrypted_title = models.BinaryField(null=True)
+    # Why the payloads that it had are gone. A span that came later still has its own.
+    payload_loss = models.TextField(choices=PayloadLoss, null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "received_at"], name="traces_by_age")]
 
 
 class FormerConversation(models.Model):
@@ -106,6 +116,7 @@ class Event(models.Model):
     first_token_ns = models.BigIntegerField(null=True)
     was_trimmed = models.BooleanField()
     was_cut = models.BooleanField(default=False)
+    was_redacted = models.BooleanField(default=False)
     mapper_version = models.SmallIntegerField()
 
     # As this span reports them.

@@ -1,12 +1,12 @@
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 M = TypeVar("M", bound=Model)
 
@@ -27,6 +27,14 @@ def project_lock(project_id: UUID) -> Iterator[None]:
                 key = int.from_bytes(project_id.bytes[:8], signed=True)
                 cursor.execute("SELECT pg_advisory_xact_lock(%s::bigint)", [key])
         yield
+
+
+def lock_end_users(tenant_id: UUID, *, alone: bool) -> None:
+    """Until the transaction ends. A tenant's projects share their end users, so one is deleted only `alone`."""
+    if is_postgres():
+        function = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s::bigint)", [int.from_bytes(tenant_id.bytes[:8], signed=True)])
 
 
 def lock_holds_up_ingest() -> bool:
@@ -64,18 +72,32 @@ def unclaimed(rows: QuerySet[M]) -> QuerySet[M]:
 
 
 @contextmanager
-def sole_runner(job: str) -> Iterator[bool]:
-    """Whether no other process is running `job`. It saves repeated work; nothing relies on it to be correct."""
-    if not is_postgres():
-        yield True
-        return
+def sole_runner(job: str, *, wait: bool = False) -> Iterator[bool]:
+    """Whether this is now the only thread, of any process, that runs `job`. A killed one lets go at once."""
+    with _advisory_lock(job, wait) if is_postgres() else _file_lock(job, wait) as alone:
+        yield alone
+
+
+@contextmanager
+def _advisory_lock(job: str, wait: bool) -> Iterator[bool]:
     key = zlib.crc32(job.encode())
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s::bigint)", [key])
-        [alone] = cursor.fetchone()
+        cursor.execute(f"SELECT {'pg_advisory_lock' if wait else 'pg_try_advisory_lock'}(%s::bigint)", [key])
+        alone = cursor.fetchone()[0] is not False
     try:
         yield alone
     finally:
         if alone:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_unlock(%s::bigint)", [key])
+
+
+@contextmanager
+def _file_lock(job: str, wait: bool) -> Iterator[bool]:
+    lock = FileLock(f"{connection.settings_dict['NAME']}.{job}", mode=0o600)
+    with suppress(Timeout):
+        lock.acquire(blocking=wait)
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()

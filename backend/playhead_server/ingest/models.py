@@ -32,6 +32,7 @@ class Quarantined(Parcel):
     """One span that could not be indexed, or a batch that could not be opened."""
 
     id = models.UUIDField(primary_key=True)
+    trace_key = models.UUIDField(null=True, db_index=True)
     reason = models.TextField()
 
 

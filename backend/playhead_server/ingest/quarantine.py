@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from uuid import UUID, uuid4
 
+from playhead_server.conversations import ids
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
@@ -28,6 +29,7 @@ def quarantine_span(keyring: Keyring, project_id: UUID, span: Record, received_a
         # Derived, so that a span which is sent again is held once.
         id=keyring.derive_id("quarantined span", project_id.bytes + identity_of(span)),
         project_id=project_id,
+        trace_key=ids.trace_key(keyring, project_id, span.trace_id),
         blob_id=blob_id,
         span_count=1,
         weight=packs.weight([span]),

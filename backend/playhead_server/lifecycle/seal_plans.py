@@ -1,14 +1,14 @@
 """Decide which chunks go into which segment, without reading any of them."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from uuid import UUID
 
 from django.db.models import OuterRef, Subquery, UUIDField
 
 from playhead_server.conversations.models import Trace
 from playhead_server.storage.models import Chunk, SegmentPart
-from playhead_server.storage.segments import SEGMENT_BYTES
+from playhead_server.storage.segments import ABSORBABLE, SEGMENT_BYTES
 
 # What one transaction takes on.
 _MOST_BYTES = 2 * SEGMENT_BYTES
@@ -21,6 +21,8 @@ class Plan:
 
     conversation_id: UUID
     day: date
+    received_at: datetime
+    """Of its newest turn."""
     absorbed_id: UUID | None = None
     weight: int = 0
     chunk_ids: list[UUID] = field(default_factory=list)
@@ -30,7 +32,7 @@ def plan_segments(conversation_ids: list[UUID]) -> list[Plan]:
     traces = Trace.objects.filter(conversation_id__in=conversation_ids)
     hot = traces.filter(hot_since__isnull=False).order_by("conversation_id", "received_at", "start_ns")
     homes = {
-        key: (conversation_id, received_at.date())
+        key: (conversation_id, received_at)
         for key, conversation_id, received_at in hot.values_list("key", "conversation_id", "received_at")[:_MOST_CHUNKS]
     }
     position = {key: number for number, key in enumerate(homes)}
@@ -41,16 +43,18 @@ def plan_segments(conversation_ids: list[UUID]) -> list[Plan]:
     plans: list[Plan] = []
     total = 0
     for key, _, weight, chunk_id in in_order:
-        home = homes[key]
+        conversation_id, received_at = homes[key]
+        home = conversation_id, received_at.date()
         if not plans or (plans[-1].conversation_id, plans[-1].day) != home or plans[-1].weight + weight > SEGMENT_BYTES:
             if total >= _MOST_BYTES:
                 break
-            plans.append(Plan(*home))
+            plans.append(Plan(*home, received_at))
             # Compressed with the day's earlier turns, whose text they repeat, new turns take far less room.
             absorbed_id, absorbed_weight = last_segments.pop(home, (None, 0))
             if absorbed_weight + weight <= SEGMENT_BYTES:
                 plans[-1].absorbed_id, plans[-1].weight = absorbed_id, absorbed_weight
                 total += absorbed_weight
+        plans[-1].received_at = received_at
         plans[-1].chunk_ids.append(chunk_id)
         plans[-1].weight += weight
         total += weight
@@ -62,7 +66,8 @@ def _last_segments(conversation_ids: list[UUID]) -> dict[tuple[UUID, date], tupl
     home = Trace.objects.filter(key=OuterRef("trace_key")).values("conversation_id")
     parts = (
         SegmentPart.objects.filter(
-            trace_key__in=Trace.objects.filter(conversation_id__in=conversation_ids).values("key")
+            trace_key__in=Trace.objects.filter(conversation_id__in=conversation_ids).values("key"),
+            **{f"segment__{column}": value for column, value in ABSORBABLE.items()},
         )
         .annotate(conversation_id=Subquery(home, output_field=UUIDField()))
         .order_by("segment__sealed_at")

@@ -77,7 +77,7 @@ def _seal(project: Project, conversation_ids: list[UUID]) -> set[UUID]:
         except KeyError:
             raise Superseded from None
         try:
-            replacements.append(build_segment(keyring, plan.day, members, absorbed, key_of))
+            replacements.append(build_segment(keyring, plan.received_at, members, absorbed, key_of))
         except Unreadable:
             logger.exception("Conversation %s cannot be sealed", plan.conversation_id)
             damaged.add(plan.conversation_id)

@@ -40,6 +40,8 @@ class Rollup(models.Model):
     seconds = models.IntegerField()
     start = models.BigIntegerField()
     series = models.ForeignKey(Series, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    # By the service's clock, in seconds. Its age counts from here: `start` is the sender's word.
+    changed_at = models.BigIntegerField()
     events = models.BigIntegerField()
     errors = models.BigIntegerField()
     with_usage = models.BigIntegerField()

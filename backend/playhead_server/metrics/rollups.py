@@ -3,6 +3,7 @@
 Each event remembers its series and what it has added, so a later span that changes how it counts can take that back.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +33,7 @@ class Ledger:
     """Use it under the project's lock: `enter` events before their rows are written, and then `commit`."""
 
     def __init__(self, project_id: UUID) -> None:
-        self._project_id = project_id
+        self._project_id, self._now = project_id, int(time.time())
         self._added: _Entries = defaultdict(list)
         self._taken_back: _Entries = defaultdict(list)
 
@@ -51,17 +52,24 @@ class Ledger:
                 event.tallied = is_event * _EVENT | event.usage_counts * _USAGE | event.cost_counts * _COST
                 self._added[series_id, minute].append((event, event.tallied))
 
-    def commit(self) -> None:
+    def take_back(self, events: Sequence[Event]) -> None:
+        """For events that are about to be erased."""
+        for event in events:
+            if event.series_id is not None:
+                self._taken_back[event.series_id, event.start_ns // _MINUTE_NS].append((event, event.tallied))
+
+    def commit(self) -> list[Rollup]:
+        """Returns the rollups that it changed."""
         tallies = [(key, Tally.of(entries)) for key, entries in self._added.items()]
         tallies += [(key, Tally.of(entries).negated()) for key, entries in self._taken_back.items()]
         changes: dict[_Cell, list[Tally]] = defaultdict(list)
         for (series_id, minute), tally in tallies:
             for seconds in RESOLUTIONS:
                 changes[seconds, minute * RESOLUTIONS[0] // seconds * seconds, series_id].append(tally)
-        if changes:
-            stored = self._stored(changes)
-            rows = [self._row(cell, total([stored.get(cell, NOTHING), *more])) for cell, more in changes.items()]
-            bulk.upsert(rows, unique=["project_id", "seconds", "start", "series_id"])
+        stored = self._stored(changes) if changes else {}
+        rows = [self._row(cell, total([stored.get(cell, NOTHING), *more])) for cell, more in changes.items()]
+        bulk.upsert(rows, unique=["project_id", "seconds", "start", "series_id"])
+        return rows
 
     def _stored(self, changes: dict[_Cell, list[Tally]]) -> dict[_Cell, Tally]:
         periods = Q()
@@ -78,9 +86,8 @@ class Ledger:
         columns = tally._asdict() | {"durations": tally.durations.pack(), "first_tokens": tally.first_tokens.pack()}
         # Only absurd reported costs come near it, and they must not stop a project's indexing.
         columns["cost"] = min(tally.cost, _MOST_BIGINT)
-        return bulk.make(
-            Rollup, project_id=self._project_id, seconds=seconds, start=start, series_id=series_id, **columns
-        )
+        place = {"project_id": self._project_id, "seconds": seconds, "start": start, "series_id": series_id}
+        return bulk.make(Rollup, **place, changed_at=self._now, **columns)
 
 
 def unpacked(columns: Sequence[Any]) -> Tally:

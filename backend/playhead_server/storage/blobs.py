@@ -1,7 +1,7 @@
 """Packs under a tenant's keys."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from django.utils import timezone
@@ -45,18 +45,22 @@ def open_chunk(keyring: Keyring, chunk: Chunk) -> list[Record]:
     return packs.unpack(keyring.decrypt(chunk.blob, "chunk", chunk.id))
 
 
-def new_segment(keyring: Keyring, project_id: UUID, day: date, spans: Sequence[Record]) -> Segment:
+def new_segment(keyring: Keyring, project_id: UUID, received_at: datetime, spans: Sequence[Record]) -> Segment:
     """Its key is its own and lives only in its row, so deleting the row makes every copy of the blob unreadable."""
     segment_id, secret = uuid4(), envelope.new_secret()
     context = blob_context(keyring.tenant_id, "segment", segment_id)
+    blob = envelope.encrypt(Key(_OWN_KEY, secret), packs.pack(spans, packs.TIGHT), context)
     return Segment(
         id=segment_id,
         project_id=project_id,
-        day=day,
+        day=received_at.date(),
         weight=packs.weight(spans),
+        sent_bytes=packs.sent_bytes(spans),
+        stored_bytes=len(blob),
+        received_at=received_at,
         sealed_at=timezone.now(),
         wrapped_key=keyring.encrypt(secret, "segment key", segment_id),
-        blob=envelope.encrypt(Key(_OWN_KEY, secret), packs.pack(spans, packs.TIGHT), context),
+        blob=blob,
     )
 
 

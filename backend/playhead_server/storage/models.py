@@ -24,15 +24,45 @@ class Chunk(TraceHolder):
 
 
 class Segment(models.Model):
-    """Warm: turns of one conversation that were first received on one day. Never changed, only replaced."""
+    """Turns of one conversation that were first received on one day. Its bytes are never changed, only replaced.
+
+    It is warm while it has its blob, and cold once only its object does. With both, an upload has been begun.
+    """
 
     id = models.UUIDField(primary_key=True)
     project = models.ForeignKey(Project, models.PROTECT, related_name="+")
     day = models.DateField()
     weight = models.BigIntegerField()
+    sent_bytes = models.BigIntegerField()
+    stored_bytes = models.BigIntegerField()
+    # When its newest turn was first received.
+    received_at = models.DateTimeField()
     sealed_at = models.DateTimeField()
+    # Set once it holds records of a trace that is gone, which no part points at any more.
+    rewrite_at = models.DateTimeField(null=True)
+    object_key = models.TextField(null=True)
+    is_cold = models.BooleanField(default=False)
     wrapped_key = models.BinaryField()
-    blob = models.BinaryField()
+    blob = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "received_at"], condition=models.Q(is_cold=False), name="warm_segments"),
+            models.Index(fields=["rewrite_at"], condition=models.Q(rewrite_at__isnull=False), name="stale_segments"),
+        ]
+
+
+class DoomedObject(models.Model):
+    """An object, or what may be one, whose segment is gone. The row stays until every version is seen to be gone."""
+
+    key = models.TextField(primary_key=True)
+    # Not foreign keys: these rows may outlive both.
+    tenant_id = models.UUIDField(db_index=True)
+    project_id = models.UUIDField()
+    doomed_at = models.DateTimeField()
+    due_at = models.DateTimeField(db_index=True)
+    attempts = models.IntegerField(default=0)
+    problem = models.TextField(null=True)
 
 
 class SegmentPart(TraceHolder):

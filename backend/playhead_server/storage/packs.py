@@ -78,6 +78,11 @@ def weight(spans: Iterable[Record]) -> int:
     return sum(len(span.body) + len(span.origin) for span in spans)
 
 
+def sent_bytes(spans: Sequence[Record]) -> int:
+    """About what they take as one uncompressed protobuf request."""
+    return sum(len(span.body) for span in spans) + sum(map(len, {span.origin for span in spans}))
+
+
 def divide(spans: Sequence[Record], most_bytes: int, most_spans: int) -> Iterator[Sequence[Record]]:
     """Runs within both limits. A span that is over the limit by itself is a run of its own."""
     start = size = 0

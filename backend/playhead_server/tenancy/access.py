@@ -48,5 +48,5 @@ def access_tenant(request: Request, tenant_id: UUID, *, need: Role) -> Standing:
 
 
 def access_project(request: Request, project_id: UUID, *, need: Role) -> tuple[Project, Standing]:
-    project = get_object_or_404(Project, id=project_id)
+    project = get_object_or_404(Project, id=project_id, is_deleted=False)
     return project, access_tenant(request, project.tenant_id, need=need)

@@ -8,12 +8,14 @@ from playhead_server.tenancy.roles import Role
 
 MAX_NAME_LENGTH = 100
 MAX_SLUG_LENGTH = 50
+_DAY = 86_400
 
 
 class Installation(models.Model):
     """A single row, which proves at start-up that the root key is the one this database was made with."""
 
     root_key_check = models.BinaryField()
+    wrapped_signing_key = models.BinaryField(null=True)
 
 
 class User(AbstractBaseUser):
@@ -29,6 +31,9 @@ class Tenant(models.Model):
     slug = models.SlugField(max_length=MAX_SLUG_LENGTH, unique=True)
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     wrapped_hash_key = models.BinaryField()
+    # In these and in a project's periods, null is never.
+    retention_seconds = models.BigIntegerField(null=True, default=30 * _DAY)
+    metrics_retention_seconds = models.BigIntegerField(null=True, default=400 * _DAY)
     created_at = models.DateTimeField(default=timezone.now)
 
 
@@ -50,11 +55,20 @@ class Project(models.Model):
     conversation_attributes = models.JSONField(default=list)
     user_attributes = models.JSONField(default=list)
     prices = models.JSONField(default=list)
+    inherits_retention = models.BooleanField(default=True)
+    own_retention_seconds = models.BigIntegerField(null=True)
+    cold_after_seconds = models.BigIntegerField(null=True, default=7 * _DAY)
     last_received_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # It is out of everyone's reach, and its row goes once it is empty.
+    is_deleted = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_project_per_slug")]
+
+    @property
+    def retention_seconds(self) -> int | None:
+        return self.tenant.retention_seconds if self.inherits_retention else self.own_retention_seconds
 
 
 class Member(models.Model):

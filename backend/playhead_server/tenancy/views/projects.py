@@ -77,8 +77,8 @@ class ProjectListView(APIView):
     @extend_schema(operation_id="list_projects", parameters=[PageQuerySerializer], responses=page_of(ProjectSerializer))
     def get(self, request: Request) -> Response:
         mine = standings(request)
-        projects = Project.objects.filter(tenant__in=mine).select_related("tenant").order_by("tenant__slug", "slug")
-        return page_by_offset(request, projects, ProjectSerializer, standings=mine)
+        projects = Project.objects.filter(tenant__in=mine, is_deleted=False).select_related("tenant")
+        return page_by_offset(request, projects.order_by("tenant__slug", "slug"), ProjectSerializer, standings=mine)
 
 
 class ProjectView(APIView):

@@ -1,0 +1,1 @@
+"""The object store: a bucket, or a folder."""

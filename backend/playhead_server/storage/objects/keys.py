@@ -1,0 +1,19 @@
+"""Where each kind of object lives. Keys hold ids of our own making, and nothing that was sent."""
+
+from uuid import UUID
+
+SEGMENTS = "segments/"
+TOMBSTONES = "tombstones/"
+
+
+def segments_of(tenant_id: UUID, project_id: UUID | None = None) -> str:
+    return f"{SEGMENTS}{tenant_id}/" + (f"{project_id}/" if project_id else "")
+
+
+def segment_key(tenant_id: UUID, project_id: UUID, segment_id: UUID) -> str:
+    """The same at every attempt, so that an interrupted upload is written over and leaves no second object."""
+    return f"{segments_of(tenant_id, project_id)}{segment_id}"
+
+
+def tombstones_key(tenant_id: UUID, file_id: UUID) -> str:
+    return f"{TOMBSTONES}{tenant_id}/{file_id}"
