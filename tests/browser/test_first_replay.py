@@ -4,7 +4,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import button, heading, list_path, open_tab, rows, section, steps
+from tests.browser.screens import add_member, button, heading, list_path, open_tab, rows, section, steps
 from tests.support.processes import clean_environment
 from tests.support.programs import ROOT
 from tests.support.spans import agent
@@ -94,5 +94,25 @@ def test_opening_a_replay_uses_what_the_browser_fetched_ahead(owner, project):
 
     ahead = re.findall(r"<(/api/[^>]+)>", answer.headers["link"])
     fetched = owner.evaluate("performance.getEntriesByType('resource').map((one) => [one.name, one.initiatorType])")
-    asked_again = [name for name, by in fetched if by == "fetch" and re.search(r"/(events|turns|projects)\?|/events/\w+$", name)]
+    asked_again = [
+        name for name, by in fetched if by == "fetch" and re.search(r"/(events|turns|projects)\?|/events/\w+$", name)
+    ]
     assert (len(ahead), asked_again) == (6, [])
+
+
+def test_a_payload_is_fetched_ahead_only_for_those_who_may_read_it(page, site, project, cookies_of):
+    project.send(agent(1, "named-ahead", trace=88_002))
+    project.settle()
+    [conversation] = project.conversations(external_id="named-ahead")
+
+    def steps_named_to(email, query=""):
+        page.context.add_cookies(cookies_of(email))
+        answer = page.request.get(f"{list_path(project)}/{conversation['id']}{query}")
+        assert answer.ok
+        return re.findall(r"/events/([^>]+)>", answer.headers["link"])
+
+    assert steps_named_to(project.email) == [f"{88_002:032x}{1:016x}"]
+    assert steps_named_to(project.email, f"?step={'a' * 48}") == ["a" * 48]
+    assert steps_named_to(project.email, "?step=no%0Astep") == []
+    assert steps_named_to(add_member(site, project.tenant_slug, "analyst")) == []
+    assert steps_named_to(site.project().email) == []

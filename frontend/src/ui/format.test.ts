@@ -1,5 +1,14 @@
-import { expect, test } from "vitest";
-import { formatAgo, formatCompact, formatCost, formatCount, formatDuration, plural, UNKNOWN } from "./format";
+import { expect, onTestFinished, test, vi } from "vitest";
+import {
+  formatAgo,
+  formatCompact,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatExactTime,
+  plural,
+  UNKNOWN,
+} from "./format";
 
 test.each([formatCost, formatCount, formatCompact, formatDuration])("unknown is a dash, and zero is not", (format) => {
   expect(format(null)).toBe(UNKNOWN);
@@ -40,4 +49,25 @@ test("recent times are relative; old and future ones are dates", () => {
   expect(ago("2026-06-14T13:00:00Z")).toBe("23 h ago");
   expect(ago("2026-07-15T12:00:00Z")).toMatch(/^Jul \d+/);
   expect(ago("2025-03-15T12:00:00Z")).toMatch(/^Mar \d+, 2025$/);
+});
+
+test.each([0, -1234, 999, 1000, 1234.5678, 100_000, 123_500, 999_499, 999_500, 4_500_000, 1e9, 1.234e12, 1.234e15])(
+  "%d reads as Intl would write it",
+  (count) => {
+    expect(formatCount(count)).toBe(count.toLocaleString("en-US"));
+    if (count < 100_000) return;
+    expect(formatCompact(count)).toBe(
+      count.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }),
+    );
+  },
+);
+
+test.each([
+  ["UTC", "Jan 1, 2026, 00:04:05.006 UTC"],
+  ["Asia/Kolkata", "Jan 1, 2026, 05:34:05.006 UTC+5:30"],
+  ["America/Los_Angeles", "Dec 31, 2025, 16:04:05.006 UTC-8"],
+])("in %s an exact time reads as %s", (zone, text) => {
+  vi.stubEnv("TZ", zone);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(formatExactTime("2026-01-01T00:04:05.006Z")).toBe(text);
 });
