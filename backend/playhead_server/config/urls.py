@@ -26,6 +26,7 @@ api: list[URLPattern | URLResolver] = [
     path("conversations/<uuid:conversation_id>/events/<str:event_id>", replay.EventView.as_view()),
     path("", include("playhead_server.conversations.inspection.urls")),
     path("", include("playhead_server.conversations.annotations.urls")),
+    path("", include("playhead_server.conversations.keeps.urls")),
     path("", include("playhead_server.conversations.comparison.urls")),
     path("", include("playhead_server.conversations.exports.urls")),
     path("", include("playhead_server.conversations.search.urls")),

@@ -11,17 +11,20 @@ from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import Role
 
 
-def access_conversation(request: Request, conversation_id: UUID, *, need: Role) -> tuple[Conversation, Standing]:
+def find_conversation(conversation_id: UUID) -> Conversation | None:
     """An id that a conversation used to have leads to where its trace is now."""
     conversations = Conversation.objects.all()
-    conversation = (
+    return (
         conversations.filter(id=conversation_id).first()
         or conversations.filter(id__in=Trace.objects.filter(key=conversation_id).values("conversation_id")).first()
         or conversations.filter(
             id__in=FormerConversation.objects.filter(id=conversation_id).values("trace__conversation_id")
         ).first()
     )
-    if conversation is None:
+
+
+def access_conversation(request: Request, conversation_id: UUID, *, need: Role) -> tuple[Conversation, Standing]:
+    if (conversation := find_conversation(conversation_id)) is None:
         raise Http404
     conversation.project, standing = access_project(request, conversation.project_id, need=need)
     return conversation, standing

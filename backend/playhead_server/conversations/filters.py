@@ -10,6 +10,7 @@ from django.db.models.lookups import IsNull
 from playhead_server.conversations import ids
 from playhead_server.conversations.annotations.bodies import name_hash
 from playhead_server.conversations.annotations.models import Annotation, AnnotationKind
+from playhead_server.conversations.keeps.models import Keep, KeepKind
 from playhead_server.conversations.models import Conversation, Event, Participation, Trace
 from playhead_server.conversations.readings import label
 from playhead_server.conversations.selection import event_conditions
@@ -28,6 +29,7 @@ _TOTALS = {
     "min_conversation_ms": ("duration_us__gte", 1000),
     "max_conversation_ms": ("duration_us__lte", 1000),
 }
+_KEEPS = {"is_pinned": KeepKind.PIN, "is_held": KeepKind.HOLD}
 Position = tuple[int, UUID]
 
 
@@ -56,6 +58,10 @@ def find_conversations(
         found = found.filter(id__in=scores.values("conversation_id"))
     if "has_errors" in filters:
         found = found.filter(error_count__gt=0) if filters["has_errors"] else found.filter(error_count=0)
+    for name, kind in _KEEPS.items():
+        if name in filters:
+            is_kept = Q(id__in=Keep.objects.filter(project=project, kind=kind).values("conversation_id"))
+            found = found.filter(is_kept if filters[name] else ~is_kept)
     for name, (lookup, scale) in _TOTALS.items():
         if name in filters:
             found = found.filter(**{lookup: round(filters[name] * scale)})

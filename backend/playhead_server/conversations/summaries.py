@@ -10,6 +10,8 @@ from django.db.models.functions import RowNumber
 
 from playhead_server.conversations.annotations.reading import Feedback, feedback_by_conversation, tags_by_conversation
 from playhead_server.conversations.gaps import Gap, gaps_of
+from playhead_server.conversations.keeps.models import KeepKind
+from playhead_server.conversations.keeps.reading import keeps_by_conversation
 from playhead_server.conversations.matches import Match
 from playhead_server.conversations.models import Conversation, Participation, Trace
 from playhead_server.conversations.texts import Text
@@ -20,12 +22,21 @@ from playhead_server.crypto.keyring import Keyring
 class Summary:
     row: Conversation
     gaps: list[Gap]
+    keeps: set[str]
     external_id: str | None
     title: str | None
     user_ids: list[str]
     tags: list[str]
     feedback: Feedback | None
     match: Match | None = None
+
+    @property
+    def is_pinned(self) -> bool:
+        return KeepKind.PIN in self.keeps
+
+    @property
+    def is_held(self) -> bool:
+        return KeepKind.HOLD in self.keeps
 
     @property
     def user_id(self) -> str | None:
@@ -38,16 +49,17 @@ class Summary:
 
 def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) -> list[Summary]:
     """Without a keyring, for those who may see only timings, identities, titles and annotations are left out."""
-    gaps = gaps_of(conversations)
-    if keyring is None:
-        return [Summary(row, gaps[row.id], None, None, [], [], None) for row in conversations]
     keys = [row.id for row in conversations]
+    gaps, keeps = gaps_of(conversations), keeps_by_conversation(keys)
+    if keyring is None:
+        return [Summary(row, gaps[row.id], keeps[row.id], None, None, [], [], None) for row in conversations]
     titles, user_ids = _titles(keyring, keys), _user_ids(keyring, keys)
     tags, feedback = tags_by_conversation(keyring, conversations), feedback_by_conversation(keyring, conversations)
     return [
         Summary(
             row=row,
             gaps=gaps[row.id],
+            keeps=keeps[row.id],
             external_id=Text.CONVERSATION_ID.decrypt(keyring, row.id, row.encrypted_external_id),
             title=titles.get(row.id),
             user_ids=user_ids[row.id],

@@ -47,6 +47,8 @@ class ConversationSerializer(s.Serializer[Any]):
     cost_usd = ScaledField(NANO, source="row.cost", allow_null=True)
     unpriced_calls = s.IntegerField(source="row.unpriced_calls", help_text="Model calls that cost_usd leaves out.")
     tier = s.ChoiceField(["hot", "warm", "cold"])
+    is_pinned = s.BooleanField()
+    is_held = s.BooleanField(help_text="Whether it is under a legal hold.")
     gaps = GapSerializer(many=True)
     tags = s.ListField(child=s.CharField())
     feedback = FeedbackSerializer(allow_null=True, help_text="Null for an analyst.")
