@@ -2,13 +2,12 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from playhead_server.api.fields import FreeTextField
 from playhead_server.api.paging import PageQuerySerializer
 from playhead_server.conversations.keeps.actions import MAX_REASON_LENGTH
 
 
 class NewHoldSerializer(s.Serializer[Any]):
-    reason = FreeTextField(max_length=MAX_REASON_LENGTH, trim_whitespace=True)
+    reason = s.CharField(max_length=MAX_REASON_LENGTH)
 
 
 class HoldQuerySerializer(PageQuerySerializer):
