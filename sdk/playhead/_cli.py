@@ -1,11 +1,15 @@
 import click
 
+from playhead._erasure.commands import erase, export_user
 from playhead._files.commands import export, import_
 from playhead._terminal.command import replay
 from playhead_server.config.commands import COMMANDS
 
 
-@click.group(commands=[*COMMANDS, import_, export, replay], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[*COMMANDS, import_, export, export_user, erase, replay],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="playhead")
 def main() -> None:
     """Record what AI agents saw and did, and replay it step by step."""

@@ -54,7 +54,7 @@ def _request(method, path, body=None, headers=None):
     headers = dict(headers or {})
     content_type = headers.pop("Content-Type", "")
     response = _client.generic(method, path, body or b"", content_type, headers=headers)
-    return Answer(response.status_code, response.headers, response.content)
+    return Answer(response.status_code, response.headers, response.getvalue())
 
 
 @pytest.fixture(scope="session")

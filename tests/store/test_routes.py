@@ -73,6 +73,8 @@ TENANT_ROUTES = {
     "PATCH api/v1/alert-destinations/<uuid:destination_id>": ("admin", {"name": "edited"}),
     "DELETE api/v1/alert-destinations/<uuid:destination_id>": ("admin", None),
     "POST api/v1/alert-destinations/<uuid:destination_id>/test": ("admin", None),
+    "POST api/v1/tenants/<uuid:tenant_id>/id-lists": ("admin", ["someone"]),
+    "POST api/v1/tenants/<uuid:tenant_id>/end-users/export": ("admin", {"user_id": f"{SECRET}-user"}),
     "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
     "POST api/v1/projects/<uuid:project_id>/keys": ("admin", {"name": "new"}),
     "DELETE api/v1/keys/<uuid:key_id>": ("admin", None),
@@ -148,7 +150,7 @@ def address(route, project):
         "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
         "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
     }
-    method, pattern = route.replace("/export", "/export?format=otlp").split(" ")
+    method, pattern = route.replace(">/export", ">/export?format=otlp").split(" ")
     return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]](), pattern)
 
 

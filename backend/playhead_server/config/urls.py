@@ -31,6 +31,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("playhead_server.conversations.exports.urls")),
     path("", include("playhead_server.conversations.search.urls")),
     path("", include("playhead_server.conversations.saved_views.urls")),
+    path("", include("playhead_server.lifecycle.id_lists.urls")),
+    path("", include("playhead_server.lifecycle.end_users.urls")),
     path("", include("playhead_server.metrics.urls")),
     path("", include("playhead_server.explain.urls")),
     path("", include("playhead_server.alerts.urls")),

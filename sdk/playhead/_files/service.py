@@ -54,12 +54,13 @@ class Service:
         *,
         may_repeat: bool = True,
         also_busy: int | None = None,
+        stream: bool = False,
     ) -> requests.Response:
         """The first answer that is not a call to try again. Raises if there is none, or the credential is refused."""
         deadline, pause, told = time.monotonic() + self._patience, 0.5, False
         while True:
             try:
-                response = self._attempt(method, path, body, headers)
+                response = self._attempt(method, path, body, headers, stream)
             except requests.RequestException as error:
                 trouble, asked = f"{self.address} cannot be reached ({_cause(error)}).", ""
                 # A server that has answered is probably restarting. One that never has is probably not there.
@@ -91,7 +92,7 @@ class Service:
         )
 
     def _attempt(
-        self, method: str, path: str, body: bytes | None, headers: Mapping[str, str] | None
+        self, method: str, path: str, body: bytes | None, headers: Mapping[str, str] | None, stream: bool
     ) -> requests.Response:
         return self._session.request(
             method,
@@ -103,6 +104,7 @@ class Service:
             proxies=dict(self._proxies),
             timeout=_TIMEOUTS,
             allow_redirects=False,
+            stream=stream,
         )
 
     def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:

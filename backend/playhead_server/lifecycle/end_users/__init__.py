@@ -1,0 +1,1 @@
+"""Export everything about one end user."""

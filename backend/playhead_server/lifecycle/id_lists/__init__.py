@@ -1,0 +1,1 @@
+"""Read an uploaded list of ids."""

@@ -1,0 +1,1 @@
+"""Erasure and the export of an end user, from a terminal."""

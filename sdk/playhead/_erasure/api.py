@@ -1,0 +1,74 @@
+"""The routes that these commands call."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+
+from playhead._errors import NotFound, PlayheadError
+from playhead._files.answers import explanation
+from playhead._files.service import Service
+from playhead._files.terminal import tell
+
+Json = dict[str, Any]
+
+
+class Api:
+    def __init__(self) -> None:
+        self._service = Service("PLAYHEAD_API_TOKEN", "an admin's API token", tell=tell)
+
+    @cached_property
+    def projects(self) -> list[Json]:
+        if found := list(self.every("/projects")):
+            return found
+        raise PlayheadError("This token's tenant has no projects.")
+
+    @property
+    def tenant(self) -> str:
+        return f"/tenants/{self.projects[0]['tenant']['id']}"
+
+    def project(self, named: str | None) -> Json | None:
+        """By its id, slug or name. A tenant's only project need not be named."""
+        if named is None:
+            return self.projects[0] if len(self.projects) == 1 else None
+        for field in ("id", "slug", "name"):
+            if len(found := [each for each in self.projects if each[field] == named]) == 1:
+                return found[0]
+        raise NotFound(f"There is no project {named!r}. There are: {', '.join(p['slug'] for p in self.projects)}.")
+
+    def every(self, path: str, body: Json | None = None) -> Iterator[Json]:
+        query: str | None = "limit=500"
+        while query:
+            page = self.json(f"{path}?{query}", body)
+            yield from page["results"]
+            # Only the query: behind a proxy the link may name another host, which must not see the token.
+            query = page["next"] and urlsplit(page["next"]).query
+
+    def json(self, path: str, body: Json | None = None, *, may_repeat: bool = True) -> Json:
+        response = self.call(path, body, may_repeat=may_repeat)
+        with suppress(ValueError):
+            if isinstance(answer := response.json(), dict):
+                return answer
+        raise self._service.unexpected(response)
+
+    def call(
+        self, path: str, body: Json | None = None, *, may_repeat: bool = True, stream: bool = False
+    ) -> requests.Response:
+        response = self._service.request(
+            "GET" if body is None else "POST",
+            f"/api/v1{path}",
+            None if body is None else json.dumps(body).encode(),
+            {"Content-Type": "application/json"},
+            may_repeat=may_repeat,
+            stream=stream,
+        )
+        media_type = response.headers.get("Content-Type", "")
+        if response.status_code < 500 and media_type.startswith("application/problem+json"):
+            raise PlayheadError(explanation(response))
+        if response.status_code not in (200, 202) or media_type.startswith("text/html"):
+            raise self._service.unexpected(response)
+        return response
