@@ -18,6 +18,7 @@ from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.refusals import forget_old_refusals
 from playhead_server.lifecycle.sealing import seal_due
+from playhead_server.lifecycle.selective.deciding import select_due
 
 logger = logging.getLogger(__name__)
 # After this long a job gives way to others, and is asked for again.
@@ -53,6 +54,11 @@ def _seal(deadline: float) -> bool:
         return alone and any(time.monotonic() > deadline for _ in seal_due(timezone.now()))
 
 
+def _select(deadline: float) -> bool:
+    with sole_runner("select") as alone:
+        return alone and any(time.monotonic() > deadline for _ in select_due(timezone.now()))
+
+
 def _evaluate(deadline: float) -> bool:
     with sole_runner("evaluate") as alone:
         return alone and any(time.monotonic() > deadline for _ in evaluate_due(timezone.now()))
@@ -74,6 +80,7 @@ INDEX = Job("index", 2, _index)
 JOBS = (
     INDEX,
     Job("seal", 10, _seal),
+    Job("select", 10, _select),
     Job("evaluate", 2, _evaluate),
     Job("deliver", 2, _deliver),
     Job("tidy", 3600, _tidy),
@@ -87,6 +94,8 @@ def maintain() -> None:
         if not index_round():
             time.sleep(0.05)  # the rest is claimed by a worker
     for _ in seal_due(timezone.now()):
+        pass
+    for _ in select_due(timezone.now()):
         pass
     for _ in evaluate_due(timezone.now(), everything=True):
         pass

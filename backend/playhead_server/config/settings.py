@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "playhead_server.removal",
     "playhead_server.ingest",
     "playhead_server.alerts",
+    "playhead_server.lifecycle.selective",
 ]
 MIDDLEWARE = [
     "playhead_server.web.headers.common_headers",

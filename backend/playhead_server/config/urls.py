@@ -36,6 +36,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("playhead_server.metrics.urls")),
     path("", include("playhead_server.explain.urls")),
     path("", include("playhead_server.alerts.urls")),
+    path("", include("playhead_server.lifecycle.selective.urls")),
     path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),
     path("tokens/<uuid:token_id>", credentials.ApiTokenView.as_view()),
     path("keys/<uuid:key_id>", credentials.IngestKeyView.as_view()),

@@ -58,10 +58,7 @@ def find_conversations(
         found = found.filter(id__in=scores.values("conversation_id"))
     if "has_errors" in filters:
         found = found.filter(error_count__gt=0) if filters["has_errors"] else found.filter(error_count=0)
-    for name, kind in _KEEPS.items():
-        if name in filters:
-            is_kept = Q(id__in=Keep.objects.filter(project=project, kind=kind).values("conversation_id"))
-            found = found.filter(is_kept if filters[name] else ~is_kept)
+    found = found.filter(*(_is_kept(project, kind, filters[name]) for name, kind in _KEEPS.items() if name in filters))
     for name, (lookup, scale) in _TOTALS.items():
         if name in filters:
             found = found.filter(**{lookup: round(filters[name] * scale)})
@@ -87,6 +84,11 @@ def following(conversations: QuerySet[Conversation], after: Position | None) -> 
     if after is None:
         return conversations
     return conversations.filter(Q(end_ns__lt=after[0]) | Q(id__lt=after[1]), end_ns__lte=after[0])
+
+
+def _is_kept(project: Project, kind: KeepKind, wanted: bool) -> Q:
+    is_kept = Q(id__in=Keep.objects.filter(project=project, kind=kind).values("conversation_id"))
+    return is_kept if wanted else ~is_kept
 
 
 def _has_event(conditions: Q) -> Q:

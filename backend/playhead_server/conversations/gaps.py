@@ -10,6 +10,7 @@ from django.db.models import F, Q, Window
 from django.db.models.functions import RowNumber
 
 from playhead_server.conversations import ids
+from playhead_server.conversations.losses import count_losses, loss_message
 from playhead_server.conversations.models import Conversation, Event
 
 MAX_GAP_EVENTS = 100
@@ -42,7 +43,7 @@ _KINDS = {
 
 class Gap(NamedTuple):
     code: str
-    event_id: str
+    event_id: str | None
     message: str
 
 
@@ -60,8 +61,20 @@ def gaps_of(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
         .order_by("position")
         .values_list("trace__conversation_id", "trace__otlp_id", "span_id", *_KINDS)
     )
-    gaps = defaultdict(list)
+    gaps = defaultdict(list, _losses(conversations))
     for conversation_id, trace_id, span_id, *marks in events:
         for code, message in compress(_KINDS.values(), marks):
             gaps[conversation_id].append(Gap(code, ids.event_id(trace_id, span_id), message))
     return gaps
+
+
+def _losses(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
+    totals = {conversation.id: conversation.trace_count for conversation in conversations}
+    return {
+        key: [Gap(code, None, loss_message(code, _share(turns, totals[key]))) for code, turns in sorted(lost.items())]
+        for key, lost in count_losses(totals).items()
+    }
+
+
+def _share(turns: int, total: int) -> str:
+    return "this conversation" if turns >= total else f"{turns:,} of its {total:,} turns"

@@ -8,6 +8,7 @@ from typing import Any
 
 from playhead_server.api.fields import iso_time
 from playhead_server.conversations import ids
+from playhead_server.conversations.losses import describe_loss
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.timeline import Step
 from playhead_server.dialects.interpret import read_failure
@@ -48,12 +49,14 @@ def event_fields(step: Step) -> dict[str, Any]:
 def event_detail(step: Step, originals: Originals) -> dict[str, Any]:
     view = originals.view(step)
     content, failure = originals.content(view), read_failure(view)
+    loss = originals.loss(step)
     return event_fields(step) | {
+        "payload_loss": describe_loss(loss),
         "input": content.input,
         "output": content.output,
         "input_messages": content.input_messages,
         "output_messages": content.output_messages,
-        "tool_name": content.tool_name,
+        "tool_name": step.event.tool_name if loss else content.tool_name,
         "documents": content.documents,
         "error": failure and {"type": failure.type, "message": failure.message, "stacktrace": failure.stacktrace},
         "attributes": dict(view.attributes),

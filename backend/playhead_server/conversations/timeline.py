@@ -42,7 +42,7 @@ def steps_of(conversation: Conversation, start: int = 0, most: int = sys.maxsize
     """Up to `most` steps from position `start`. Only the turns that hold them are read."""
     traces: list[Trace] = []
     position = 0
-    for trace in turns_of(conversation).only("conversation_id", "key", "otlp_id", "event_count"):
+    for trace in turns_of(conversation).only("conversation_id", "key", "otlp_id", "event_count", "payload_loss"):
         if not traces and trace.event_count <= start:
             start -= trace.event_count
         elif position < start + most:

@@ -109,6 +109,9 @@ def _read_bundle(stream: "io.BufferedReader[_Source]") -> Iterator[Found]:
     except UnreadableFile as error:
         yield Fault(Place(), str(error))
         return
+    if not members[bundle.SPANS]:
+        yield Fault(Place(), "its payloads were gone when it was exported; see its timings with `playhead replay`")
+        return
     for name in (bundle.SPANS, bundle.LOGS):
         yield from read_request(io.BytesIO(members.pop(name)), Place())
     yield annotations

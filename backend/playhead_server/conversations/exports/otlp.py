@@ -1,10 +1,24 @@
 """A conversation's originals, as one OTLP request."""
 
+from playhead_server.conversations.losses import count_losses, loss_message
 from playhead_server.conversations.models import Conversation
 from playhead_server.otlp.protobuf import write_protobuf
 from playhead_server.otlp.spans import RawLog
 from playhead_server.storage.reading import read_traces
 from playhead_server.tenancy.keyrings import keyring_of
+
+
+class NoOriginals(Exception):
+    pass
+
+
+def export_originals(conversation: Conversation, *, logs: bool) -> bytes:
+    """OTLP has no place to say why it is empty, so an export of which nothing is left is refused."""
+    body = export_otlp(conversation, logs=logs)
+    losses = count_losses([conversation.id])[conversation.id]
+    if not body and losses and sum(losses.values()) >= conversation.trace_count:
+        raise NoOriginals(f"{loss_message(max(losses), 'this conversation')} Export those as JSON or as a bundle.")
+    return body
 
 
 def export_otlp(conversation: Conversation, *, logs: bool) -> bytes:

@@ -47,11 +47,21 @@ def export_bundle(conversation: Conversation) -> bytes:
     # The head first: in a running conversation, the spans then include every step that a note is about.
     head, steps, keyring = _read(conversation)
     return write_bundle(
-        head,
+        _importable(head),
         partial(export_otlp, conversation, logs=False),
         partial(export_otlp, conversation, logs=True),
         lambda: gathered(render_json(head, _details(keyring, steps))),
     )
+
+
+def _importable(head: dict[str, Any]) -> dict[str, Any]:
+    """An import cannot bring back a turn without its spans, so what was said of its steps goes on the conversation."""
+    lost = tuple(turn["trace_id"] for turn in head["turns"] if turn["payload_loss"])
+    moved = {
+        name: [item | {"event_id": None} if (item["event_id"] or "").startswith(lost) else item for item in head[name]]
+        for name in ("notes", "scores")
+    }
+    return head | moved | {"turns": [turn for turn in head["turns"] if not turn["payload_loss"]]}
 
 
 def _read(conversation: Conversation) -> tuple[dict[str, Any], list[Step], Keyring]:

@@ -16,7 +16,7 @@ from playhead_server.api.bodies import read_query
 from playhead_server.api.problems import problem
 from playhead_server.conversations.access import access_conversation
 from playhead_server.conversations.exports.limits import TooLargeToExport, require_exportable
-from playhead_server.conversations.exports.otlp import export_otlp
+from playhead_server.conversations.exports.otlp import NoOriginals, export_originals
 from playhead_server.conversations.exports.recording import export_bundle, export_json, export_rendered
 from playhead_server.conversations.models import Conversation
 from playhead_server.tenancy.roles import READ_PAYLOADS
@@ -33,8 +33,8 @@ _FORMATS = {
     "text": Format(partial(export_rendered, render_text), "text/plain", "txt"),
     "markdown": Format(partial(export_rendered, render_markdown), "text/markdown", "md"),
     "bundle": Format(export_bundle, "application/x-xz", "playhead"),
-    "otlp": Format(partial(export_otlp, logs=False), "application/x-protobuf", "otlp.pb"),
-    "otlp-logs": Format(partial(export_otlp, logs=True), "application/x-protobuf", "otlp-logs.pb"),
+    "otlp": Format(partial(export_originals, logs=False), "application/x-protobuf", "otlp.pb"),
+    "otlp-logs": Format(partial(export_originals, logs=True), "application/x-protobuf", "otlp-logs.pb"),
 }
 
 
@@ -58,6 +58,8 @@ class ExportView(APIView):
             body = form.write(conversation)
         except TooLargeToExport as error:
             return problem(422, str(error))
+        except NoOriginals as error:
+            return problem(410, str(error))
         charset = "; charset=utf-8" if form.media_type.startswith("text/") else ""
         disposition = f'attachment; filename="{conversation.id}.{form.suffix}"'
         return HttpResponse(body, form.media_type + charset, headers={"Content-Disposition": disposition})

@@ -7,6 +7,7 @@ from typing import Any
 from playhead_server.analysis.chat import answer_in, as_it_is, question_in
 from playhead_server.analysis.skeletons import skeleton
 from playhead_server.conversations.inspection.replay import Replay
+from playhead_server.conversations.losses import describe_loss
 from playhead_server.conversations.timeline import Step
 from playhead_server.dialects.types import Content, Kind, Part
 
@@ -24,6 +25,7 @@ def chat_of(replay: Replay) -> Iterator[dict[str, Any]]:
             "question": _question(replay, [*openers[:_STEPS_TRIED], *calls[:1]]),
             "answer": _answer(replay, openers, calls),
             "failed": any(step.event.failed for step in roots),
+            "payload_loss": describe_loss(steps[0].trace.payload_loss),
         }
 
 

@@ -5,6 +5,7 @@ from rest_framework import serializers as s
 from playhead_server.analysis.clues import Source
 from playhead_server.api.fields import FreeTextField
 from playhead_server.conversations.inspection.find import MAX_TEXT_LENGTH
+from playhead_server.conversations.views.serializers import PayloadLossSerializer
 
 SOURCES = [source.value for source in Source]
 _CHANGES = ["added", "changed", "kept"]
@@ -45,6 +46,7 @@ class ContextSerializer(s.Serializer[Any]):
     removed = SectionSerializer(many=True, help_text="Sections of the previous call that this one lacks.")
     previous_event_id = s.CharField(allow_null=True)
     shares = ShareSerializer(many=True)
+    payload_loss = PayloadLossSerializer(allow_null=True, help_text="Of the turn.")
     tool_definitions = ToolDefinitionsSerializer(allow_null=True)
 
 
@@ -76,6 +78,7 @@ class StateChangeSerializer(s.Serializer[Any]):
 class LinksSerializer(s.Serializer[Any]):
     documents = DocumentUseSerializer(many=True, help_text="One for each of a retrieval's documents.")
     memories = MemoryLinkSerializer(many=True)
+    payload_loss = PayloadLossSerializer(allow_null=True, help_text="Of the turn.")
     previous_value = s.JSONField(allow_null=True, help_text="What a memory held before this write or delete.")
     state = StateChangeSerializer(allow_null=True, help_text="For a snapshot, or a node of a graph.")
 
@@ -106,6 +109,7 @@ class ChatTurnSerializer(s.Serializer[Any]):
     question = WordsSerializer(allow_null=True)
     answer = WordsSerializer(allow_null=True)
     failed = s.BooleanField()
+    payload_loss = PayloadLossSerializer(allow_null=True, help_text="Of the turn.")
 
 
 class FindSerializer(s.Serializer[Any]):

@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -15,8 +16,9 @@ from playhead_server.conversations.inspection.find import Search
 from playhead_server.conversations.inspection.findings import findings_of
 from playhead_server.conversations.inspection.links import links_of
 from playhead_server.conversations.inspection.replay import Replay
+from playhead_server.conversations.losses import describe_loss
 from playhead_server.conversations.models import Conversation
-from playhead_server.conversations.timeline import steps_in, turns_of
+from playhead_server.conversations.timeline import Step, steps_in, turns_of
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import READ_PAYLOADS
@@ -27,6 +29,10 @@ def _open(request: Request, conversation_id: UUID) -> tuple[Conversation, Keyrin
     return conversation, keyring_of(conversation.project.tenant_id)
 
 
+def _loss_of(step: Step) -> dict[str, Any]:
+    return {"payload_loss": describe_loss(step.trace.payload_loss)}
+
+
 class ContextView(APIView):
     """What a model call was sent, by source, and how that differs from the call before."""
 
@@ -34,14 +40,15 @@ class ContextView(APIView):
     def get(self, request: Request, conversation_id: UUID, event_id: str) -> Response:
         conversation, keyring = _open(request, conversation_id)
         step = access_step(conversation, event_id)
-        return Response(context_of(Replay.of(conversation, keyring), step))
+        return Response(context_of(Replay.of(conversation, keyring), step) | _loss_of(step))
 
 
 class LinksView(APIView):
     @extend_schema(operation_id="get_links", responses=serializers.LinksSerializer)
     def get(self, request: Request, conversation_id: UUID, event_id: str) -> Response:
         conversation, keyring = _open(request, conversation_id)
-        return Response(links_of(conversation, keyring, access_step(conversation, event_id)))
+        step = access_step(conversation, event_id)
+        return Response(links_of(conversation, keyring, step) | _loss_of(step))
 
 
 class FindingsView(APIView):

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from playhead_server.api.fields import NanosecondTimeField, ScaledField
+from playhead_server.conversations.losses import describe_loss
 from playhead_server.conversations.models import Trace
 from playhead_server.conversations.texts import Text
 from playhead_server.dialects.prices import NANO
@@ -17,6 +19,13 @@ STATUSES = ["ok", "error"]
 class GapSerializer(s.Serializer[Any]):
     code = s.CharField()
     event_id = s.CharField(allow_null=True)
+    message = s.CharField()
+
+
+class PayloadLossSerializer(s.Serializer[Any]):
+    """Why payloads that were recorded are gone."""
+
+    code = s.CharField(help_text="`not_selected` or `damaged`.")
     message = s.CharField()
 
 
@@ -88,6 +97,11 @@ class TurnSerializer(s.Serializer[Any]):
     duration_ms = ScaledField(1000, source="duration_us")
     event_count = s.IntegerField()
     error_count = s.IntegerField()
+    payload_loss = s.SerializerMethodField()
+
+    @extend_schema_field(PayloadLossSerializer(allow_null=True))
+    def get_payload_loss(self, trace: Trace) -> dict[str, str] | None:
+        return describe_loss(trace.payload_loss)
 
     def get_trace_id(self, trace: Trace) -> str:
         return trace.otlp_id.hex()
@@ -156,6 +170,7 @@ class LogRecordSerializer(SpanEventSerializer):
 
 
 class EventDetailSerializer(EventSerializer):
+    payload_loss = PayloadLossSerializer(allow_null=True)
     input = s.JSONField(allow_null=True)
     output = s.JSONField(allow_null=True)
     input_messages = MessageSerializer(many=True, allow_null=True)
