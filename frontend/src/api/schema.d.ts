@@ -234,6 +234,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A legal hold keeps the conversation from retention, selective recording and erasure. */
+        post: operations["place_hold"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{conversation_id}/notes": {
         parameters: {
             query?: never;
@@ -245,6 +262,24 @@ export interface paths {
         put?: never;
         post: operations["add_note"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{conversation_id}/pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description A pin keeps the conversation, with its payloads, past retention. It does not keep it from erasure. */
+        put: operations["pin_conversation"];
+        post?: never;
+        /** @description A pin keeps the conversation, with its payloads, past retention. It does not keep it from erasure. */
+        delete: operations["unpin_conversation"];
         options?: never;
         head?: never;
         patch?: never;
@@ -294,6 +329,22 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/holds/{hold_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["release_hold"];
         options?: never;
         head?: never;
         patch?: never;
@@ -538,6 +589,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["list_holds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/ingest": {
         parameters: {
             query?: never;
@@ -597,6 +665,39 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["retry_quarantined"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_recording_policy"];
+        put: operations["set_recording_policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/recording/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Which of the latest conversations selective recording would keep, were they new. */
+        get: operations["preview_recording_policy"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -696,6 +797,40 @@ export interface paths {
         put?: never;
         post?: never;
         delete: operations["delete_tag"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/end-users/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A zip file of every conversation that the end user took part in. Its manifest.json names what is missing. */
+        post: operations["export_end_user"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/id-lists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The ids in a file of up to 16 MiB: plain lines, CSV or a JSON array. Nothing is stored. */
+        post: operations["read_id_list"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -964,6 +1099,8 @@ export interface components {
             question: components["schemas"]["Words"] | null;
             answer: components["schemas"]["Words"] | null;
             failed: boolean;
+            /** @description Of the turn. */
+            payload_loss: components["schemas"]["PayloadLoss"] | null;
         };
         ChatTurnPage: {
             results: components["schemas"]["ChatTurn"][];
@@ -1029,6 +1166,8 @@ export interface components {
             removed: components["schemas"]["Section"][];
             previous_event_id: string | null;
             shares: components["schemas"]["Share"][];
+            /** @description Of the turn. */
+            payload_loss: components["schemas"]["PayloadLoss"] | null;
             tool_definitions: components["schemas"]["ToolDefinitions"] | null;
         };
         ContextSection: {
@@ -1083,6 +1222,9 @@ export interface components {
             /** @description Model calls that cost_usd leaves out. */
             unpriced_calls: number;
             tier: components["schemas"]["TierEnum"];
+            is_pinned: boolean;
+            /** @description Whether it is under a legal hold. */
+            is_held: boolean;
             gaps: components["schemas"]["Gap"][];
             tags: string[];
             /** @description Null for an analyst. */
@@ -1132,6 +1274,9 @@ export interface components {
             /** @description The name of a tool that it called. */
             tool?: string;
             has_errors?: boolean;
+            is_pinned?: boolean;
+            /** @description Whether it is under a legal hold. */
+            is_held?: boolean;
             /**
              * Format: double
              * @description Included.
@@ -1256,6 +1401,9 @@ export interface components {
             input_tokens: number | null;
             output_tokens: number | null;
         };
+        EndUserExportRequest: {
+            user_id: string;
+        };
         Event: {
             id: string;
             /** @description Null for a root, and where the parent is missing. */
@@ -1325,6 +1473,7 @@ export interface components {
             cost_is_reported: boolean;
             /** @description The event that reports the same model call, and stands for it. */
             folded_into: string | null;
+            payload_loss: components["schemas"]["PayloadLoss"] | null;
             input: unknown;
             output: unknown;
             input_messages: components["schemas"]["Message"][] | null;
@@ -1435,6 +1584,39 @@ export interface components {
             results: components["schemas"]["Hit"][];
             next: string | null;
         };
+        Hold: {
+            id: string;
+            conversation_id: string;
+            reason: string;
+            /** @description Null once they have left the tenant. */
+            author: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The conversation is erased once its last hold is released. */
+            is_erasure_waiting: boolean;
+        };
+        HoldPage: {
+            results: components["schemas"]["Hold"][];
+            next: string | null;
+        };
+        IdColumn: {
+            number: number;
+            heading: string | null;
+            examples: string[];
+        };
+        IdList: {
+            /** @description Each once, in the list's order. */
+            ids: string[];
+            columns: components["schemas"]["IdColumn"][];
+            /** @description The one that was read. */
+            column: number | null;
+            has_header: boolean;
+            duplicates: number;
+            /** @description What was guessed, and what looks wrong. */
+            notes: string[];
+            /** @description Why there are no ids until a `column` is given. */
+            question: string | null;
+        };
         /** @description As it was listed. Other fields are ignored. */
         ImportedNoteRequest: {
             id: string;
@@ -1532,6 +1714,8 @@ export interface components {
             /** @description One for each of a retrieval's documents. */
             documents: components["schemas"]["DocumentUse"][];
             memories: components["schemas"]["MemoryLink"][];
+            /** @description Of the turn. */
+            payload_loss: components["schemas"]["PayloadLoss"] | null;
             /** @description What a memory held before this write or delete. */
             previous_value: unknown;
             /** @description For a snapshot, or a node of a graph. */
@@ -1568,6 +1752,9 @@ export interface components {
             /** @description Model calls that cost_usd leaves out. */
             unpriced_calls: number;
             tier: components["schemas"]["TierEnum"];
+            is_pinned: boolean;
+            /** @description Whether it is under a legal hold. */
+            is_held: boolean;
             gaps: components["schemas"]["Gap"][];
             tags: string[];
             /** @description Null for an analyst. */
@@ -1717,6 +1904,9 @@ export interface components {
             /** @description Shown this once. */
             readonly token: string;
         };
+        NewHoldRequest: {
+            reason: string;
+        };
         NewIngestKey: {
             readonly id: string;
             name: string;
@@ -1815,6 +2005,12 @@ export interface components {
             name?: string;
             /** @description They replace all that it had. */
             filters?: components["schemas"]["SavedFiltersRequest"];
+        };
+        /** @description Why payloads that were recorded are gone. */
+        PayloadLoss: {
+            /** @description `not_selected` or `damaged`. */
+            code: string;
+            message: string;
         };
         /** @description Adds `from` beside `to`, since Python cannot name it. */
         Peers: {
@@ -1918,6 +2114,35 @@ export interface components {
         };
         /** @enum {string} */
         RangeEnum: "15m" | "1h" | "6h" | "24h" | "7d" | "30d" | "all";
+        /** @description What is left out stays as it is. */
+        RecordingChangeRequest: {
+            is_selective: boolean;
+            /** Format: double */
+            sampled_share?: number;
+            /** @description How long a conversation must have received nothing before it is decided. */
+            grace_seconds?: number;
+        };
+        RecordingPolicy: {
+            is_selective: boolean;
+            /** Format: double */
+            sampled_share: number;
+            grace_seconds: number;
+            /**
+             * Format: date-time
+             * @description Conversations that began earlier keep their payloads.
+             */
+            applies_since: string | null;
+        };
+        /** @description Each conversation that would be kept is counted under the first reason that applies. */
+        RecordingPreview: {
+            /** @description How many of the latest were looked at. */
+            conversations: number;
+            kept: number;
+            with_error: number;
+            with_bad_feedback: number;
+            pinned_or_held: number;
+            sampled: number;
+        };
         Refusal: {
             code: string;
             /** @description Of spans or records for the codes that begin `invalid_`, else requests. */
@@ -1979,6 +2204,9 @@ export interface components {
             /** @description The name of a tool that it called. */
             tool?: string;
             has_errors?: boolean;
+            is_pinned?: boolean;
+            /** @description Whether it is under a legal hold. */
+            is_held?: boolean;
             /**
              * Format: double
              * @description Included.
@@ -2055,6 +2283,9 @@ export interface components {
             /** @description The name of a tool that it called. */
             tool?: string;
             has_errors?: boolean;
+            is_pinned?: boolean;
+            /** @description Whether it is under a legal hold. */
+            is_held?: boolean;
             /**
              * Format: double
              * @description Included.
@@ -2266,6 +2497,7 @@ export interface components {
             duration_ms: number;
             event_count: number;
             error_count: number;
+            readonly payload_loss: components["schemas"]["PayloadLoss"] | null;
         };
         TurnPage: {
             results: components["schemas"]["Turn"][];
@@ -2802,6 +3034,40 @@ export interface operations {
             };
         };
     };
+    place_hold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHoldRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hold"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_notes: {
         parameters: {
             query?: {
@@ -2857,6 +3123,64 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Note"];
                 };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pin_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unpin_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem. */
             default: {
@@ -3032,6 +3356,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["TurnPage"];
                 };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    release_hold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hold_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem. */
             default: {
@@ -3438,6 +3791,9 @@ export interface operations {
                 external_id?: string;
                 from?: string;
                 has_errors?: boolean;
+                /** @description Whether it is under a legal hold. */
+                is_held?: boolean;
+                is_pinned?: boolean;
                 kind?: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
                 limit?: number;
                 /** @description Its greatest, included. */
@@ -3745,6 +4101,40 @@ export interface operations {
             };
         };
     };
+    list_holds: {
+        parameters: {
+            query?: {
+                conversation_id?: string;
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HoldPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_ingest_status: {
         parameters: {
             query?: never;
@@ -3903,6 +4293,103 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Retried"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_recording_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingPolicy"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_recording_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordingChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingPolicy"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_recording_policy: {
+        parameters: {
+            query?: {
+                /** @description By default, the project's. */
+                sampled_share?: number;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingPreview"];
                 };
             };
             /** @description A problem. */
@@ -4180,6 +4667,81 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_end_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EndUserExportRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_id_list: {
+        parameters: {
+            query?: {
+                /** @description A heading, a number from 1, or `all`. */
+                column?: string;
+                header?: boolean;
+                /** @description The field of an erasure that the ids are for. */
+                of?: "user_ids" | "conversation_ids" | "external_ids";
+                separator?: "tab" | "semicolon" | "comma" | "pipe" | "space" | "none";
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IdList"];
+                };
             };
             /** @description A problem. */
             default: {
