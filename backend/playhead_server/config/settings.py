@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "playhead_server.conversations.keeps",
     "playhead_server.metrics",
     "playhead_server.removal",
+    "playhead_server.redaction",
     "playhead_server.ingest",
     "playhead_server.alerts",
     "playhead_server.lifecycle.selective",

@@ -35,6 +35,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("playhead_server.lifecycle.end_users.urls")),
     path("", include("playhead_server.metrics.urls")),
     path("", include("playhead_server.explain.urls")),
+    path("", include("playhead_server.redaction.urls")),
     path("", include("playhead_server.alerts.urls")),
     path("", include("playhead_server.lifecycle.selective.urls")),
     path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),

@@ -39,6 +39,10 @@ _KINDS = {
         "SPAN_ONLY (older versions: true). If it writes messages as log records, export its logs here too.",
     ),
 }
+_REDACTED = (
+    "Parts of this turn were replaced under the project's redaction rules before it was stored. "
+    "The agent saw the original values."
+)
 
 
 class Gap(NamedTuple):
@@ -65,6 +69,8 @@ def gaps_of(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
     for conversation_id, trace_id, span_id, *marks in events:
         for code, message in compress(_KINDS.values(), marks):
             gaps[conversation_id].append(Gap(code, ids.event_id(trace_id, span_id), message))
+    for conversation_id, trace_id, span_id in _first_redacted(incomplete):
+        gaps[conversation_id].append(Gap("redacted", ids.event_id(trace_id, span_id), _REDACTED))
     return gaps
 
 
@@ -78,3 +84,18 @@ def _losses(conversations: Sequence[Conversation]) -> dict[UUID, list[Gap]]:
 
 def _share(turns: int, total: int) -> str:
     return "this conversation" if turns >= total else f"{turns:,} of its {total:,} turns"
+
+
+def _first_redacted(conversation_ids: list[UUID]) -> list[tuple[UUID, bytes, int]]:
+    """One step of each turn. They are found apart from the other gaps, which they would crowd out."""
+    firsts = (
+        Event.objects.filter(was_redacted=True, trace__conversation_id__in=conversation_ids)
+        .annotate(position=Window(RowNumber(), partition_by=F("trace_id"), order_by=["start_ns", "span_id"]))
+        .filter(position=1)
+        .order_by("start_ns", "trace__otlp_id")
+        .values_list("trace__conversation_id", "trace__otlp_id", "span_id")
+    )
+    found: dict[UUID, list[tuple[UUID, bytes, int]]] = defaultdict(list)
+    for first in firsts:
+        found[first[0]].append(first)
+    return [first for turns in found.values() for first in turns[:MAX_GAP_EVENTS]]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
+from playhead_server.analysis.redaction.rules import LOG_DIGEST, MARKER
 from playhead_server.conversations.ids import span_bytes, span_number
 from playhead_server.conversations.models import Event, LogEntry
 from playhead_server.crypto.keyring import Keyring
@@ -83,6 +84,7 @@ class Reader:
             has_content=facts.has_content,
             was_trimmed=bool(span.dropped_attributes_count or span.dropped_events_count),
             was_cut=facts.is_cut,
+            was_redacted=MARKER in view.attributes,
             mapper_version=MAPPER_VERSION,
             input_tokens=usage.input,
             cached_tokens=usage.cached,
@@ -95,7 +97,9 @@ class Reader:
         return Reading(raw, event, self._with_origin(facts.identity, raw), start_ns)
 
     def read_log(self, raw: RawLog, log: Occurrence, received_ns: int) -> Reading:
-        digest = span_number(self.keyring.digest("log record", raw.identity)[:8])
+        # A redacted record is known by what was sent, so that it is recognised when sent again under other rules.
+        as_sent = log.attributes.first(LOG_DIGEST)
+        digest = as_sent if type(as_sent) is int else log_digest(self.keyring, raw)
         entry = bulk.make(LogEntry, digest=digest, span_id=span_number(raw.span_id), has_content=carries_words(log))
         time_ns = log.time_ns if 0 < log.time_ns <= _LAST_START_NS else received_ns
         return Reading(raw, entry, self._with_origin(read_identity(log.attributes, self._own_keys), raw), time_ns)
@@ -103,6 +107,10 @@ class Reader:
     def _with_origin(self, identity: Identity, raw: Record) -> Identity:
         inherited = self._origin_identity(raw.origin)
         return identity if inherited == NOBODY else identity.or_else(inherited)
+
+
+def log_digest(keyring: Keyring, raw: RawLog) -> int:
+    return span_number(keyring.digest("log record", raw.identity)[:8])
 
 
 def label(text: str | None) -> str | None:

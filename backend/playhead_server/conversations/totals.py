@@ -86,7 +86,7 @@ def add_up(trace: Trace, events: Sequence[Event]) -> None:
     priced_calls = sum(event.kind == Kind.LLM_CALL and event.cost is not None for event in priced)
     trace.unpriced_calls = max(trace.llm_calls - priced_calls, 0)
     trace.error_count = sum(event.failed for event in events)
-    trace.gap_count = sum(
+    trace.gap_count = any(event.was_redacted for event in events) + sum(
         event.lacks_parent + event.lacks_content + event.was_trimmed + event.was_cut for event in events
     )
 

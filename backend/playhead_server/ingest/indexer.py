@@ -23,6 +23,7 @@ from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
 from playhead_server.metrics.rollups import Ledger
 from playhead_server.otlp.spans import Record, identity_of
+from playhead_server.redaction.applying import redact_received
 from playhead_server.storage.blobs import open_batch
 from playhead_server.storage.segments import SEGMENT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
@@ -91,7 +92,8 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
                 distinct.setdefault(identity_of(span), _Received(span, batch.received_at))
         except Unreadable as error:
             unreadable.append((batch, error))
-    spans = list(distinct.values())
+    redacted, unredactable = redact_received(keyring, project, list(distinct.values()))
+    spans = [_Received(*received) for received in redacted]
     arrivals = plan = None
     # A failure is met again below, where the span at fault is singled out.
     with suppress(Exception):
@@ -104,6 +106,8 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
             raise _AlreadyIndexed
         for batch, cause in unreadable:
             quarantine_batch(batch, cause)
+        for failure in unredactable:
+            quarantine_span(keyring, project_id, *failure)
         _add_or_quarantine(reader, spans, arrivals, plan if plan and plan.still_hold() else None)
         latest = max(batch.received_at for batch in batches)
         Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)

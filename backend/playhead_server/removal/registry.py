@@ -65,6 +65,7 @@ SETTINGS = (
     Table("alerts.Rule", "alert_rules"),
     Table("alerts.Notification"),
     Table("alerts.Destination", "alert_destinations"),
+    Table("redaction.RuleSet", "redaction_rules"),
     Table("ingest.Refusal"),
     Table("selective.RecordingPolicy"),
     Table("tenancy.IngestKey", "ingest_keys"),

@@ -1,0 +1,1 @@
+"""Pure: replace what a project does not want recorded."""

@@ -1,0 +1,1 @@
+"""Each project's redaction rules: storing, applying and previewing them."""
