@@ -27,7 +27,9 @@ def test_nothing_that_matches_is_stored_and_the_turn_says_so_once(project):
     values = {"deep": [{"a": [ANN.encode()], ANN: 1}], "app.name": "Ann Lee"}
     everywhere = span(3, ANN, values, parent=1, error=ANN, events=[{"name": ANN, "attributes": pairs}])
     everywhere.links.add(attributes=pairs)
-    project.record(agent(1, "c", question=f"I am {ANN}"), chat(2, parent=1), everywhere, resource={"owner": ANN})
+    project.record(
+        agent(1, "c", question=f"I am {ANN}"), chat(2, prompt=ANN, parent=1), everywhere, resource={"owner": ANN}
+    )
 
     assert ANN.encode() not in stored_bytes(project)
     assert b"Ann Lee" not in stored_bytes(project)

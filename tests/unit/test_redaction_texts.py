@@ -35,7 +35,7 @@ def redact(text, rules=ALL):
         str,
         lambda text: json.dumps({"a": [text], "n": 2**80}),
         lambda text: json.dumps({"a": json.dumps({"b": text})}),
-        lambda text: repr({"a": text}),
+        lambda text: repr({"a": f"It's {text}"}),
         lambda text: json.dumps({"a": json.dumps({"b": text})})[:-3],
     ],
 )
