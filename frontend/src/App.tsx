@@ -19,6 +19,9 @@ const DashboardPage = lazy(async () => ({
 }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
 const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
+const RedactionPage = lazy(async () => ({
+  default: (await import("./features/redaction/RedactionPage")).RedactionPage,
+}));
 
 function whenLoaded(page: ReactNode) {
   return <Suspense fallback={<Loading />}>{page}</Suspense>;
@@ -42,6 +45,7 @@ export function App() {
             <Route path="connect" element={<DeferredConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
             <Route path="settings" element={whenLoaded(<SettingsPage />)} />
+            <Route path="settings/redaction" element={whenLoaded(<RedactionPage />)} />
           </Route>
           <Route path="*" element={<NotFoundPage />} />
         </Route>

@@ -89,6 +89,12 @@ def test_json_stays_valid_under_a_greedy_pattern(value):
     assert len(json.loads(redacted)) == 1
 
 
+def test_broad_rules_spare_token_counts_and_tool_call_ids():
+    rules = Rules(patterns=(Pattern("n", r"\d{3}"),), attributes=("*token*",))
+    text = '{"input_tokens": 1234, "id": "call_416969a1", "token": %s}'
+    assert redact(text % 1234, rules) == text % '"[redacted: attribute]"'
+
+
 def test_every_one_of_many_matches_is_replaced():
     assert redact(("é ORD-1 " * 300 + "x" * 5000) * 2) == ("é [redacted: order] " * 300 + "x" * 5000) * 2
 

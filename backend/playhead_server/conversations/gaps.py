@@ -96,6 +96,6 @@ def _first_redacted(conversation_ids: list[UUID]) -> list[tuple[UUID, bytes, int
         .values_list("trace__conversation_id", "trace__otlp_id", "span_id")
     )
     found: dict[UUID, list[tuple[UUID, bytes, int]]] = defaultdict(list)
-    for first in firsts:
-        found[first[0]].append(first)
+    for conversation_id, trace_id, span_id in firsts:
+        found[conversation_id].append((conversation_id, bytes(trace_id), span_id))
     return [first for turns in found.values() for first in turns[:MAX_GAP_EVENTS]]

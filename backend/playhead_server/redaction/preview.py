@@ -22,7 +22,7 @@ MAX_RECORDS = 500
 MAX_BYTES = 4 * 1024 * 1024
 MAX_SECONDS = 2
 MAX_EXCERPTS = 20
-_LEAD, _LENGTH = 40, 160
+_LEAD, _LENGTH = 30, 110
 
 
 @dataclass(frozen=True)

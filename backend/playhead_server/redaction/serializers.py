@@ -57,7 +57,10 @@ class RedactionRulesSerializer(_StrictSerializer):
 
 
 def rules_from(sent: dict[str, Any]) -> Rules:
-    lists = {"patterns": tuple(Pattern(**own) for own in sent["patterns"]), "attributes": tuple(sent["attributes"])}
+    lists: dict[str, Any] = {
+        "patterns": tuple(Pattern(**own) for own in sent["patterns"]),
+        "attributes": tuple(sent["attributes"]),
+    }
     return Rules(**sent | lists)
 
 

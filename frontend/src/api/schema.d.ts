@@ -704,6 +704,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/redaction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_redaction_rules"];
+        /** @description Replaces all the rules. They apply to spans that are indexed afterwards. */
+        put: operations["set_redaction_rules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/redaction/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stores nothing. */
+        post: operations["preview_redaction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/stats": {
         parameters: {
             query?: never;
@@ -2142,6 +2176,67 @@ export interface components {
             with_bad_feedback: number;
             pinned_or_held: number;
             sampled: number;
+        };
+        RedactionExcerpt: {
+            place: string;
+            before: string;
+            after: string;
+        };
+        RedactionPattern: {
+            /** @description Shown in the replacement. */
+            name: string;
+            /** @description In RE2 syntax. */
+            pattern: string;
+        };
+        RedactionPatternRequest: {
+            /** @description Shown in the replacement. */
+            name: string;
+            /** @description In RE2 syntax. */
+            pattern: string;
+        };
+        RedactionPreview: {
+            /** @description The text that was sent, redacted. */
+            text: string | null;
+            /** @description How many spans and log records were tried. */
+            spans: number;
+            changed_spans: number;
+            /** @description Replacements, by the name in them. */
+            counts: {
+                [key: string]: number;
+            };
+            excerpts: components["schemas"]["RedactionExcerpt"][];
+        };
+        RedactionRules: {
+            /** @default false */
+            email?: boolean;
+            /** @default false */
+            phone?: boolean;
+            /** @default false */
+            card?: boolean;
+            /** @default false */
+            api_key?: boolean;
+            patterns?: components["schemas"]["RedactionPattern"][];
+            /** @description Names of attributes, and of keys in JSON. * stands for anything. */
+            attributes?: string[];
+        };
+        RedactionRulesRequest: {
+            /** @default false */
+            email?: boolean;
+            /** @default false */
+            phone?: boolean;
+            /** @default false */
+            card?: boolean;
+            /** @default false */
+            api_key?: boolean;
+            patterns?: components["schemas"]["RedactionPatternRequest"][];
+            /** @description Names of attributes, and of keys in JSON. * stands for anything. */
+            attributes?: string[];
+        };
+        RedactionTrialRequest: {
+            /** @description Left out: the saved rules. */
+            rules?: components["schemas"]["RedactionRulesRequest"];
+            /** @description Left out: the project's latest spans. */
+            text?: string;
         };
         Refusal: {
             code: string;
@@ -4390,6 +4485,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RecordingPreview"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_redaction_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RedactionRules"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_redaction_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RedactionRulesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RedactionRules"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_redaction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RedactionTrialRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RedactionPreview"];
                 };
             };
             /** @description A problem. */

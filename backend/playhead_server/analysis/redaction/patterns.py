@@ -23,7 +23,7 @@ def compile_pattern(pattern: str) -> Any:
     options.never_capture = True
     options.max_mem = 2 * 1024 * 1024
     try:
-        compiled = re2.compile(pattern.encode(), options)
+        compiled = re2.compile(pattern.encode(), options)  # type: ignore[no-untyped-call]
     except re2.error as error:
         if any(opening in pattern for opening in ("(?=", "(?!", "(?<=", "(?<!")):
             raise BadPattern("RE2 has no look-ahead or look-behind. Try \\b, or match the context too.") from None

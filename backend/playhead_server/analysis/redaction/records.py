@@ -10,7 +10,7 @@ from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, Span
 
 from playhead_server.analysis.redaction.identities import restore_identity
 from playhead_server.analysis.redaction.rules import ATTRIBUTE, LOG_DIGEST, MARKER, Rules, replacement
-from playhead_server.analysis.redaction.texts import Redacted, TextRedactor
+from playhead_server.analysis.redaction.texts import Redacted, TextRedactor, is_usage
 from playhead_server.dialects.identity import OwnKeys
 from playhead_server.otlp.spans import RawLog, Record
 from playhead_server.otlp.values import plain
@@ -92,7 +92,7 @@ class RecordRedactor:
             key, value = pair.key, pair.value
             if key in (MARKER, LOG_DIGEST) and value.WhichOneof("value") in ("bool_value", "int_value"):
                 continue
-            if self._texts.is_named(key):
+            if self._texts.is_named(key) and not is_usage(key, str(plain(value))):
                 changes.append(Change(key, str(plain(value)), Redacted(replacement(ATTRIBUTE), (ATTRIBUTE,))))
                 value.string_value = replacement(ATTRIBUTE)
             else:

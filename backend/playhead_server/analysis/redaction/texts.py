@@ -18,6 +18,7 @@ _OPENS_JSON = re.compile(r'\s*+[\[{"]')
 _REPLACED = r"\[redacted: [\w -]{1,40}\]"
 _SPARED = re.compile(rf"({_REPLACED}|;base64,[A-Za-z0-9+/]{{16,}}+=*)")
 _BASE64 = re.compile(r"(?=.{0,200}[a-z])(?=.{0,200}[A-Z])[A-Za-z0-9+/]{256,}+={0,2}")
+_TOOL_CALL_ID = re.compile(r"(?:call|toolu|tooluse)_(?=[A-Za-z]*+\d)[A-Za-z0-9]{8,40}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"-?\d[\d.eE+-]*")
 _PHONE_KEY = re.compile(r"(?i)(?:phone|mobile|msisdn|(?<![a-z])(?:tel|fax))(?:[_. ]?(?:number|no))?$")
@@ -50,7 +51,7 @@ class TextRedactor:
             *((name.replace("api_key", "API key"), find) for name, find in BUILT_IN.items() if getattr(rules, name)),
             *((own.name, partial(find_pattern, compile_pattern(own.pattern))) for own in rules.patterns),
         ]
-        self._source_finders = [
+        self._source_finders: list[tuple[str, Finder]] = [
             (own.name, partial(find_pattern, compile_pattern(own.pattern)))
             for own in rules.patterns
             if "\\\\" in own.pattern
@@ -96,7 +97,7 @@ class TextRedactor:
                 rules += redacted.rules
             if token[2]:
                 key, key_end = value, position
-                if self.is_named(key):
+                if self.is_named(key) and not is_usage(key, text[key_end : end_of_value(text, key_end)]):
                     position = end_of_value(text, key_end)
                     pieces += text[copied:key_end], f'"{replacement(ATTRIBUTE)}"'
                     copied = position
@@ -104,7 +105,7 @@ class TextRedactor:
         return Redacted("".join([*pieces, text[copied:]]), tuple(rules)) if rules else Redacted(text)
 
     def _redact_plain(self, text: str) -> Redacted:
-        if _BASE64.fullmatch(text):
+        if _BASE64.fullmatch(text) or _TOOL_CALL_ID.fullmatch(text):
             return Redacted(text)
         pieces, rules, copied = [], [], 0
         for hit in sorted(self._hits(text), key=lambda hit: (hit.start, -hit.end)):
@@ -125,6 +126,11 @@ class TextRedactor:
                 for start, end in find(part):
                     yield Hit(unescaped.in_source(offset + start), unescaped.in_source(offset + end), rule)
             offset += len(part)
+
+
+def is_usage(key: str, value: str) -> bool:
+    """Someone who names `*token*` means secrets, not counts."""
+    return len(value) < 12 and value.isdecimal() and _USAGE_KEY.search(key) is not None
 
 
 def _is_json(text: str) -> bool:

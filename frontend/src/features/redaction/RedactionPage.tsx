@@ -1,0 +1,84 @@
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type SubmitEvent, useMemo, useState } from "react";
+import { may } from "../../api/roles";
+import { Notice } from "../../ui/Notice";
+import { Page } from "../../ui/Page";
+import { Loading } from "../../ui/Placeholder";
+import { RequestFailed } from "../../ui/RequestFailed";
+import { useTitle } from "../../ui/useTitle";
+import form from "../settings/SettingsPage.module.css";
+import { useProject } from "../shell/useProject";
+import { type Draft, draftOf, inFormWords, rulesOf } from "./draft";
+import { Preview } from "./Preview";
+import { RuleFields } from "./RuleFields";
+import { type Rules, rulesQuery, saveRules } from "./requests";
+
+export function RedactionPage() {
+  const { project } = useProject();
+  const allowed = may("manageProject", project);
+  const { data, error, refetch } = useQuery({ ...rulesQuery(project.id), enabled: allowed });
+  useTitle("Redaction", project.name);
+
+  function content() {
+    if (!allowed) return <Notice tone="neutral">Only an admin of {project.tenant.name} can see these rules.</Notice>;
+    if (data) return <Editor key={project.id} projectId={project.id} saved={data} />;
+    return error ? <RequestFailed error={error} what="The rules" onRetry={() => void refetch()} /> : <Loading />;
+  }
+
+  return (
+    <Page
+      title="Redaction"
+      lead="Replace sensitive values before they are stored. Rules apply to spans indexed afterwards and cannot be undone; what is already recorded stays as it is."
+    >
+      {content()}
+    </Page>
+  );
+}
+
+function Editor({ projectId, saved }: { projectId: string; saved: Rules }) {
+  const queryClient = useQueryClient();
+  const [edited, setEdited] = useState<Draft | null>(null);
+  const draft = useMemo(() => edited ?? draftOf(saved), [edited, saved]);
+  const save = useMutation({
+    mutationFn: (sent: Draft) => saveRules(projectId, rulesOf(sent)),
+    onSuccess: (rules, sent) => {
+      queryClient.setQueryData(rulesQuery(projectId).queryKey, rules);
+      setEdited((now) => (now === sent ? null : now));
+    },
+  });
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (edited && !save.isPending) save.mutate(edited);
+  }
+
+  function change(next: Draft | null) {
+    setEdited(next);
+    if (save.isError) save.reset();
+  }
+
+  return (
+    <form className={form.form} onSubmit={submit} autoComplete="off">
+      <RuleFields draft={draft} edit={(fields) => change({ ...draft, ...fields })} />
+      <Preview projectId={projectId} draft={draft} />
+      <footer className={form.actions}>
+        {save.error && (
+          <Notice tone="danger" role="alert">
+            <strong>Not saved.</strong> {inFormWords(save.error.message, rulesOf(draft))}
+          </Notice>
+        )}
+        <div>
+          <button type="submit" className="button primary" aria-disabled={!edited || save.isPending}>
+            Save rules
+          </button>
+          {edited && (
+            <button type="button" className="button" onClick={() => change(null)}>
+              Discard
+            </button>
+          )}
+          <p role="status">{edited ? "Unsaved changes" : save.isSuccess && "Saved. This applies from now on."}</p>
+        </div>
+      </footer>
+    </form>
+  );
+}
