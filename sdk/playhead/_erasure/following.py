@@ -15,6 +15,7 @@ _POLL_SECONDS = 0.5
 _STAGES = {
     "waiting": "Waiting for spans that arrived earlier to be indexed",
     "erasing": "Erasing",
+    "held": "Taking up what was under legal hold",
     "clearing": "Deleting stored objects, and checking that nothing is left",
 }
 
@@ -49,7 +50,9 @@ def _wait(api: Api, erasure_id: str, deadline: float) -> Json:
     said = None
     while True:
         erasure = api.json(f"/erasures/{erasure_id}")
-        if erasure["status"] in ("complete", "held") or time.monotonic() >= deadline:
+        # For a moment after its last hold is released, it is held by nothing.
+        is_held = erasure["status"] == "held" and erasure["held"]
+        if erasure["status"] == "complete" or is_held or time.monotonic() >= deadline:
             return erasure
         if (news := _progress(erasure)) != said:
             is_redrawn = sys.stderr.isatty() and not erasure["problem"]

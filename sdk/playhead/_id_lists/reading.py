@@ -80,6 +80,8 @@ def _under_header(
     if _filled(header) == 1:
         notes.append(f"{_shown(max(header))} was read as a header, not as an id.")
         # A title cannot be told from an id here. Taken for one, it matches nothing and is reported.
+        if above:
+            notes.append(f"What is above it, from {_shown(max(above[0]))} on, was read as ids.")
         return header, above + below
     has_values = any(re.search(r"^[0-9]+$|[0-9]{3}|@", cell) for cell in header if not is_heading(cell))
     is_lone = len(rows) == 1 and not any(is_heading(cell) and "id" in plain(cell) for cell in header)
