@@ -69,9 +69,17 @@ SETTINGS = (
     Table("ingest.Refusal"),
     Table("selective.RecordingPolicy"),
     Table("tenancy.IngestKey", "ingest_keys"),
-    Table("tenancy.Project", "projects", project="id"),
+)
+
+# These go as soon as their tenant's deletion is asked for.
+ACCESS = (
     Table("tenancy.ApiToken", "api_tokens", project=None, tenant="member__tenant_id"),
     Table("tenancy.Member", "members", project=None, tenant="tenant_id"),
+)
+
+# These go last.
+OWNERS = (
+    Table("tenancy.Project", "projects", project="id"),
     Table("tenancy.DataKey", "data_keys", project=None, tenant="tenant_id"),
     Table("tenancy.Tenant", "hash_keys", project=None, tenant="id"),
 )

@@ -21,7 +21,7 @@ def release_traces(trace_keys: Collection[UUID], rewrite_at: datetime) -> Counte
     not_sooner = Q(rewrite_at=None) | Q(rewrite_at__gt=rewrite_at)
     Segment.objects.filter(not_sooner, id__in=shared).update(rewrite_at=rewrite_at)
     chunks, _ = Chunk.objects.filter(trace_key__in=trace_keys).delete()
-    return Counter(hot_chunks=chunks, rewritten_segments=len(shared)) + drop_segments(touched - shared)
+    return Counter(hot_chunks=chunks) + drop_segments(touched - shared)
 
 
 def drop_segments(segment_ids: Collection[UUID]) -> Counter[str]:

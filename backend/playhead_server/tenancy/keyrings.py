@@ -13,6 +13,7 @@ from playhead_server.crypto.keyring import Keyring, blob_context
 from playhead_server.tenancy.models import DataKey, Installation, Tenant
 
 _CHECK_CONTEXT = b"root key check"
+_SIGNING_CONTEXT = b"receipt key"
 _REFRESH_SECONDS = 5  # how long a process may go on writing under a data key that has been replaced
 
 
@@ -24,7 +25,18 @@ def root_key_fits() -> bool:
         envelope.decrypt(_root_key(), bytes(installation.root_key_check), _CHECK_CONTEXT)
     except Unreadable:
         return False
+    # Made now, so that every backup has it.
+    receipt_secret()
     return True
+
+
+def receipt_secret() -> bytes:
+    """The install's own, for receipts. It outlives any tenant's keys."""
+    if (installation := Installation.objects.filter(id=1, wrapped_signing_key__isnull=False).first()) is None:
+        wrapped = envelope.encrypt(_root_key(), envelope.new_secret(), _SIGNING_CONTEXT)
+        Installation.objects.filter(id=1, wrapped_signing_key=None).update(wrapped_signing_key=wrapped)
+        installation = Installation.objects.get(id=1)
+    return envelope.decrypt(_root_key(), bytes(installation.wrapped_signing_key or b""), _SIGNING_CONTEXT)
 
 
 def new_wrapped_hash_key(tenant_id: UUID) -> bytes:

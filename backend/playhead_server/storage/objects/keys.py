@@ -15,5 +15,9 @@ def segment_key(tenant_id: UUID, project_id: UUID, segment_id: UUID) -> str:
     return f"{segments_of(tenant_id, project_id)}{segment_id}"
 
 
+def tombstones_of(tenant_id: UUID) -> str:
+    return f"{TOMBSTONES}{tenant_id}/"
+
+
 def tombstones_key(tenant_id: UUID, file_id: UUID) -> str:
-    return f"{TOMBSTONES}{tenant_id}/{file_id}"
+    return f"{tombstones_of(tenant_id)}{file_id}"

@@ -1,0 +1,1 @@
+"""Erasure of end users, conversations, projects and tenants, from the request to the signed receipt."""

@@ -1,0 +1,39 @@
+"""The part of an erasure that needs the object store."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.utils import timezone
+
+from playhead_server.crypto.envelope import Unreadable
+from playhead_server.lifecycle.erasure.counting import add_counts
+from playhead_server.lifecycle.rewriting import give_up_on, rewrite, stale_segments
+from playhead_server.lifecycle.tiering.deleting import delete_doomed
+from playhead_server.removal.models import Erasure
+from playhead_server.storage.models import DoomedObject
+from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
+
+
+def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
+    """All of the tenant's, since one that retention left for later may hold an expired turn of the same person."""
+    for segment_id in list(stale_segments(erasure.tenant_id).order_by("is_cold").values_list("id", flat=True)):
+        while stale_segments(erasure.tenant_id).filter(id=segment_id).exists():
+            try:
+                add_counts(erasure, rewrite(erasure.tenant_id, segment_id))
+            except (Unreadable, ObjectMissing):
+                # Whoever put its object back could read the erased turns again.
+                add_counts(erasure, Counter(other_turns_lost_to_damage=give_up_on(segment_id)))
+            yield
+
+
+def delete_objects(erasure: Erasure) -> Iterator[None]:
+    """It takes its turn after any upload that is under way."""
+    left = DoomedObject.objects.filter(tenant_id=erasure.tenant_id, doomed_at__lte=timezone.now())
+    count = left.count()
+    for _ in delete_doomed(tenant_id=erasure.tenant_id, at_once=True) if count else ():
+        # Stopped after a slow failure, it would start again with the same object, and never report it.
+        if count > (count := left.count()):
+            yield
+    if count := left.count():
+        cause = left.exclude(problem=None).values_list("problem", flat=True).first() or ""
+        raise StoreTrouble(f"{count:,} {'object' if count == 1 else 'objects'} could not be deleted. {cause}".strip())

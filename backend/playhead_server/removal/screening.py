@@ -1,0 +1,98 @@
+"""Keep what was erased from coming back. Call these under the project's lock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from uuid import UUID
+
+from playhead_server.api.fields import nanoseconds
+from playhead_server.conversations.arrivals import Arrival
+from playhead_server.conversations.keeps.models import Keep, KeepKind
+from playhead_server.conversations.models import Trace
+from playhead_server.crypto.keyring import Keyring
+from playhead_server.db import bulk
+from playhead_server.removal.burial import bury
+from playhead_server.removal.models import Buried, Progress, Stage, Tombstone
+from playhead_server.removal.sightings import Sighting, sighting_of
+from playhead_server.removal.turns import erase_turns
+from playhead_server.tenancy.models import Project
+
+
+class _Stone(NamedTuple):
+    kind: str
+    erasure_id: UUID
+    erased_ns: int
+
+
+@dataclass
+class Screened:
+    erased: set[UUID] = field(default_factory=set)
+    """The keys of traces of which nothing may be stored."""
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+def admit(keyring: Keyring, project: Project, arrivals: list[Arrival]) -> list[Arrival]:
+    """The very same list, unless something of it was erased. It usually costs one query."""
+    scored = {score.trace_key for arrival in arrivals for score in arrival.scores if score.trace_key}
+    erased = screen(project, [sighting_of(keyring, project.id, arrival) for arrival in arrivals], scored).erased
+    if not erased:
+        return arrivals
+    return [
+        replace(arrival, scores=[score for score in arrival.scores if score.trace_key not in erased])
+        for arrival in arrivals
+        if arrival.trace_key not in erased
+    ]
+
+
+def screen(project: Project, sightings: Sequence[Sighting], other_traces: Collection[UUID] = ()) -> Screened:
+    """A turn that began before an erasure, and now turns out to belong to it, goes with all that is stored of it."""
+    stones = _stones({*other_traces, *(key for sighting in sightings for key in _keys(sighting))})
+    erased = {key for key, found in stones.items() if any(stone.kind == Buried.TRACE for stone in found)}
+    suspects = [one for one in sightings if one.trace_key not in erased and not stones.keys().isdisjoint(_keys(one))]
+    if not suspects:
+        return Screened(erased)
+    stored = {t.key: t for t in bulk.load(Trace.objects.filter(key__in=[one.trace_key for one in suspects]))}
+    homes = {one.trace_key: _homes(one, stored.get(one.trace_key)) for one in suspects}
+    holds = Keep.objects.filter(kind=KeepKind.HOLD, conversation_id__in=set().union(*homes.values()))
+    held = set(holds.values_list("conversation_id", flat=True))
+
+    late, spared = defaultdict(set), defaultdict(set)
+    for one in suspects:
+        began_ns = _began_ns(one, stored.get(one.trace_key))
+        for stone in (stone for key in _keys(one) for stone in stones.get(key, ()) if began_ns <= stone.erased_ns):
+            if kept := homes[one.trace_key] & held:
+                spared[stone.erasure_id] |= kept
+            else:
+                late[stone.erasure_id].add(one.trace_key)
+    for erasure_id, keys in spared.items():
+        bury(erasure_id, project.id, Buried.CONVERSATION, keys, Progress.DUE)
+    for erasure_id, keys in late.items():
+        # Still due, for what may be filed under their keys with no trace row: the erasure's job sees to that.
+        bury(erasure_id, project.id, Buried.TRACE, keys, Progress.DUE)
+        erased |= keys
+    doomed = [trace for key, trace in stored.items() if key in erased]
+    return Screened(erased, erase_turns(project, doomed) if doomed else Counter())
+
+
+def _keys(sighting: Sighting) -> list[UUID]:
+    return [sighting.trace_key, *sighting.conversations, *sighting.end_users]
+
+
+def _stones(keys: Collection[UUID]) -> dict[UUID, list[_Stone]]:
+    # While an erasure waits, the inbox is indexed as usual, so that it finds every conversation that those spans name.
+    rows = Tombstone.objects.filter(key__in=keys).exclude(erasure__stage=Stage.WAITING)
+    stones = defaultdict(list)
+    for key, kind, erasure_id, at in rows.values_list("key", "kind", "erasure_id", "erasure__requested_at"):
+        stones[key].append(_Stone(kind, erasure_id, nanoseconds(at)))
+    return dict(stones)
+
+
+def _homes(sighting: Sighting, stored: Trace | None) -> set[UUID]:
+    return sighting.conversations | ({stored.conversation_id} if stored else set())
+
+
+def _began_ns(sighting: Sighting, stored: Trace | None) -> int:
+    if stored is None:
+        return sighting.began_ns
+    return min(sighting.began_ns, nanoseconds(stored.received_at), *([stored.start_ns] if stored.event_count else []))
