@@ -24,6 +24,7 @@ from playhead_server.ingest.quarantine import quarantine_batch, quarantine_span
 from playhead_server.metrics.rollups import Ledger
 from playhead_server.otlp.spans import Record, identity_of
 from playhead_server.redaction.applying import redact_received
+from playhead_server.removal.screening import admit
 from playhead_server.storage.blobs import open_batch
 from playhead_server.storage.segments import SEGMENT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
@@ -107,8 +108,8 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
         for batch, cause in unreadable:
             quarantine_batch(batch, cause)
         for failure in unredactable:
-            quarantine_span(keyring, project_id, *failure)
-        _add_or_quarantine(reader, spans, arrivals, plan if plan and plan.still_hold() else None)
+            quarantine_span(keyring, project, *failure)
+        _add_or_quarantine(project, reader, spans, arrivals, plan if plan and plan.still_hold() else None)
         latest = max(batch.received_at for batch in batches)
         Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)
 
@@ -121,22 +122,30 @@ def _prepare(reader: Reader, spans: Sequence[_Received]) -> list[Arrival]:
 
 
 def _add_or_quarantine(
-    reader: Reader, spans: Sequence[_Received], arrivals: list[Arrival] | None = None, plan: Additions | None = None
+    project: Project,
+    reader: Reader,
+    spans: Sequence[_Received],
+    arrivals: list[Arrival] | None = None,
+    plan: Additions | None = None,
 ) -> None:
     """Halves the spans after a failure until the one at fault stands alone."""
     try:
         with transaction.atomic():
-            ledger = Ledger(reader.project_id)
-            apply_additions(reader, plan or plan_additions(reader, arrivals or _prepare(reader, spans)), ledger.enter)
+            arrivals = arrivals or _prepare(reader, spans)
+            admitted = admit(reader.keyring, project, arrivals)
+            if plan is None or admitted is not arrivals:
+                plan = plan_additions(reader, admitted)
+            ledger = Ledger(project.id)
+            apply_additions(reader, plan, ledger.enter)
             ledger.commit()
     except Exception as error:
         if is_outage(error):
             raise
         if len(spans) == 1:
-            quarantine_span(reader.keyring, reader.project_id, spans[0].span, spans[0].at, error)
+            quarantine_span(reader.keyring, project, spans[0].span, spans[0].at, error)
             return
     else:
         return
     half = len(spans) // 2
-    _add_or_quarantine(reader, spans[:half])
-    _add_or_quarantine(reader, spans[half:])
+    _add_or_quarantine(project, reader, spans[:half])
+    _add_or_quarantine(project, reader, spans[half:])

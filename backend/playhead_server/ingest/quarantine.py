@@ -5,14 +5,15 @@ import time
 import traceback
 from datetime import datetime
 from pathlib import Path
-from uuid import UUID, uuid4
+from uuid import uuid4
 
-from playhead_server.conversations import ids
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.otlp.spans import Record, identity_of
+from playhead_server.removal.screening import screen
+from playhead_server.removal.sightings import sighting_of_unindexed
 from playhead_server.storage import packs
 from playhead_server.storage.blobs import encrypt_batch
 from playhead_server.tenancy.models import Project
@@ -23,13 +24,17 @@ _quiet_until: dict[str, float] = {}
 _CARRIED = ("project_id", "blob_id", "span_count", "weight", "received_at", "blob")
 
 
-def quarantine_span(keyring: Keyring, project_id: UUID, span: Record, received_at: datetime, error: Exception) -> None:
-    blob_id = uuid4()
+def quarantine_span(keyring: Keyring, project: Project, span: Record, received_at: datetime, error: Exception) -> None:
+    """Unless it was erased. Call it under the project's lock."""
+    sighting = sighting_of_unindexed(keyring, project, span, received_at)
+    if sighting.trace_key in screen(project, [sighting]).erased:
+        return
+    blob_id, project_id = uuid4(), project.id
     held = Quarantined(
         # Derived, so that a span which is sent again is held once.
         id=keyring.derive_id("quarantined span", project_id.bytes + identity_of(span)),
         project_id=project_id,
-        trace_key=ids.trace_key(keyring, project_id, span.trace_id),
+        trace_key=sighting.trace_key,
         blob_id=blob_id,
         span_count=1,
         weight=packs.weight([span]),

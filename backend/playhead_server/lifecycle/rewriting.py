@@ -8,7 +8,6 @@ from functools import cache, partial
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import PayloadLoss, Trace

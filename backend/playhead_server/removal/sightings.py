@@ -1,6 +1,7 @@
 """Whom and what a record names, as the keys that tombstones have."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -31,14 +32,17 @@ def sighting_of(keyring: Keyring, project_id: UUID, arrival: Arrival) -> Sightin
 
 def sighting_of_unindexed(keyring: Keyring, project: Project, record: Record, received_at: datetime) -> Sighting:
     """For a record that the indexer fails on, and so with as little of its code as will do."""
-    origin = Origin.parse(record.origin)
-    if isinstance(record, RawLog):
-        _, time_ns, attributes, _ = Occurrence.of_log(record)
-    else:
-        view = SpanView.parse(record.body, origin)
-        time_ns, attributes = view.span.start_time_unix_nano, view.attributes
     own = OwnKeys(tuple(project.conversation_attributes), tuple(project.user_attributes))
-    named = [*_identities(attributes, own), *_identities(origin.resource, own)]
+    time_ns, named = 0, []
+    # Failing here would hold up the whole inbox. The trace is known whatever happens.
+    with suppress(Exception):
+        origin = Origin.parse(record.origin)
+        if isinstance(record, RawLog):
+            _, time_ns, attributes, _ = Occurrence.of_log(record)
+        else:
+            view = SpanView.parse(record.body, origin)
+            time_ns, attributes = view.span.start_time_unix_nano, view.attributes
+        named = [*_identities(attributes, own), *_identities(origin.resource, own)]
     began_ns = min(filter(None, [time_ns, nanoseconds(received_at)]))
     return _sighting(keyring, project.id, ids.trace_key(keyring, project.id, record.trace_id), named, began_ns)
 

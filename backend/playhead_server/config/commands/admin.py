@@ -1,25 +1,15 @@
 """One-off commands. All of them work beside a running server."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
-from playhead_server.config.commands.running import plain_errors
+from playhead_server.config.commands import receipts
+from playhead_server.config.commands.running import started
 
 _TENANT = click.option("--tenant", required=True, metavar="SLUG")
 _EMAIL = click.option("--email", required=True, metavar="ADDRESS")
 _PASSWORD = click.option("--password", help="Sets the password. Without one, log in with `login-link`.")
-
-
-@contextmanager
-def _started(*, migrate: bool = False) -> Iterator[None]:
-    with plain_errors():
-        from playhead_server.config.startup import start
-
-        start(migrate=migrate)
-        yield
 
 
 @click.group()
@@ -27,12 +17,16 @@ def admin() -> None:
     """Set up and look after an install."""
 
 
+for _command in (receipts.verify_receipt, receipts.receipt_key, receipts.receipt):
+    admin.add_command(_command)
+
+
 @admin.command()
 @_TENANT
 @click.option("--project", required=True, metavar="SLUG")
 @_EMAIL
 @_PASSWORD
-@_started(migrate=True)
+@started(migrate=True)
 def bootstrap(tenant: str, project: str, email: str, password: str | None) -> None:
     """Create a tenant, a project and an owner, where missing.
 
@@ -48,7 +42,7 @@ def bootstrap(tenant: str, project: str, email: str, password: str | None) -> No
 @_EMAIL
 @click.option("--role", required=True, help="owner, admin, member, viewer or analyst.")
 @_PASSWORD
-@_started()
+@started()
 def add_member(tenant: str, email: str, role: str, password: str | None) -> None:
     """Add a member to a tenant, or change their role."""
     from playhead_server.tenancy import provisioning
@@ -59,7 +53,7 @@ def add_member(tenant: str, email: str, role: str, password: str | None) -> None
 
 @admin.command()
 @_EMAIL
-@_started()
+@started()
 def login_link(email: str) -> None:
     """Print a link that logs someone in, once."""
     from django.conf import settings
@@ -76,7 +70,7 @@ def login_link(email: str) -> None:
 
 
 @admin.command()
-@_started()
+@started()
 def maintain() -> None:
     """Do all background work that is due, then return."""
     from playhead_server.config import jobs
@@ -85,7 +79,7 @@ def maintain() -> None:
 
 
 @admin.command()
-@_started()
+@started()
 def retry_quarantined() -> None:
     """Try again to index quarantined spans."""
     from playhead_server.ingest import quarantine

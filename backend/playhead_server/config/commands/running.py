@@ -28,3 +28,12 @@ def plain_errors() -> Iterator[None]:
         raise click.ClickException(" ".join(error.messages)) from None
     except OperationalError as error:
         raise click.ClickException(f"The database cannot be used: {error}") from None
+
+
+@contextmanager
+def started(*, migrate: bool = False) -> Iterator[None]:
+    with plain_errors():
+        from playhead_server.config.startup import start
+
+        start(migrate=migrate)
+        yield

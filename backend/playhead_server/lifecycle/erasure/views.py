@@ -89,7 +89,9 @@ class DeletableProjectView(ProjectView):
 
 
 class DeletableTenantView(TenantView):
-    @extend_schema(operation_id="delete_tenant", parameters=[ConfirmationSerializer], responses={202: ErasureSerializer})
+    @extend_schema(
+        operation_id="delete_tenant", parameters=[ConfirmationSerializer], responses={202: ErasureSerializer}
+    )
     def delete(self, request: Request, tenant_id: UUID) -> Response:
         member = access_tenant(request, tenant_id, need=DELETE_TENANT).member
         _require_confirmation(request, member.tenant.slug)

@@ -44,17 +44,19 @@ class Migration(migrations.Migration):
                         default="waiting",
                     ),
                 ),
+                ("is_restored", models.BooleanField(default=False)),
                 ("due_at", models.DateTimeField(db_index=True, null=True)),
                 ("counts", models.JSONField(default=dict)),
                 ("failures", models.IntegerField(default=0)),
                 ("problem", models.TextField(null=True)),
-                ("receipt", models.JSONField(null=True)),
+                ("receipt", models.TextField(null=True)),
+                ("is_complete", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
             name="TombstoneFile",
             fields=[
-                ("id", models.UUIDField(primary_key=True, serialize=False)),
+                ("key", models.TextField(primary_key=True, serialize=False)),
             ],
         ),
         migrations.CreateModel(
@@ -73,11 +75,23 @@ class Migration(migrations.Migration):
                         choices=[("end_user", "End User"), ("conversation", "Conversation"), ("trace", "Trace")]
                     ),
                 ),
+                ("project_id", models.UUIDField(null=True)),
+                (
+                    "progress",
+                    models.TextField(
+                        choices=[
+                            ("due", "Due"),
+                            ("applied", "Applied"),
+                            ("spared", "A legal hold keeps what it stands for."),
+                        ]
+                    ),
+                ),
                 ("is_saved", models.BooleanField(default=False)),
                 (
                     "erasure",
                     models.ForeignKey(
                         db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="tombstones",
                         to="removal.erasure",
@@ -86,7 +100,10 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(condition=models.Q(("is_saved", False)), fields=["erasure"], name="unsaved_tombstones")
+                    models.Index(
+                        condition=models.Q(("is_saved", False)), fields=["erasure"], name="unsaved_tombstones"
+                    ),
+                    models.Index(fields=["erasure", "progress", "kind"], name="tombstones_by_progress"),
                 ],
             },
         ),
