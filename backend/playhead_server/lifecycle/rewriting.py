@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import cache, partial
 from uuid import UUID
@@ -27,6 +27,9 @@ _AT_ONCE = 100
 _RETRY_DAMAGED = timedelta(days=1)
 _RETRY_STORE = timedelta(minutes=1)
 
+Count = Callable[[Counter[str]], None]
+"""Is told what went, in the same transaction."""
+
 
 def stale_segments(tenant_id: UUID) -> QuerySet[Segment]:
     return Segment.objects.filter(rewrite_at__isnull=False, project__tenant_id=tenant_id)
@@ -49,7 +52,7 @@ def rewrite_due(now: datetime) -> Iterator[None]:
             yield
 
 
-def rewrite(tenant_id: UUID, segment_id: UUID) -> Counter[str]:
+def rewrite(tenant_id: UUID, segment_id: UUID, count: Count = lambda _: None) -> None:
     """If more of it is removed meanwhile, this changes nothing, and the segment is still due."""
     keyring, kept = keyring_of(tenant_id), _traces_in(segment_id)
     for old in bulk.load(Segment.objects.filter(id=segment_id)):
@@ -60,18 +63,15 @@ def rewrite(tenant_id: UUID, segment_id: UUID) -> Counter[str]:
             if kept and _traces_in(segment_id) == kept:
                 objects = drop_segments([segment_id])["objects"]
                 segments.store([new])
-                return Counter(rewritten_segments=1, objects=objects)
-    return Counter()
+                count(Counter(rewritten_segments=1, objects=objects))
 
 
-def give_up_on(segment_id: UUID) -> int:
-    """Destroy a segment that does not open, and say so on its other turns. Returns how many there were."""
+def give_up_on(segment_id: UUID, count: Count) -> None:
+    """Destroy a segment that does not open, and say so on its other turns."""
     for project_id in Segment.objects.filter(id=segment_id).values_list("project_id", flat=True):
         with project_lock(project_id):
             lost = Trace.objects.filter(key__in=_traces_in(segment_id)).update(payload_loss=PayloadLoss.DAMAGED)
-            drop_segments([segment_id])
-            return lost
-    return 0
+            count(drop_segments([segment_id]) + Counter(other_turns_lost_to_damage=lost))
 
 
 def _traces_in(segment_id: UUID) -> set[UUID]:

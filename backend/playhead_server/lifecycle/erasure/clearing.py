@@ -1,7 +1,7 @@
 """The part of an erasure that needs the object store."""
 
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from django.utils import timezone
 
@@ -19,10 +19,10 @@ def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
     for segment_id in list(stale_segments(erasure.tenant_id).order_by("is_cold").values_list("id", flat=True)):
         while stale_segments(erasure.tenant_id).filter(id=segment_id).exists():
             try:
-                add_counts(erasure, rewrite(erasure.tenant_id, segment_id))
+                rewrite(erasure.tenant_id, segment_id, partial(add_counts, erasure))
             except (Unreadable, ObjectMissing):
                 # Whoever put its object back could read the erased turns again.
-                add_counts(erasure, Counter(other_turns_lost_to_damage=give_up_on(segment_id)))
+                give_up_on(segment_id, partial(add_counts, erasure))
             yield
 
 
