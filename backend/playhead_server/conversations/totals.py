@@ -1,12 +1,13 @@
 """Totals are always worked out afresh, a trace's from its events and a conversation's from its traces."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Max, Min, OuterRef, Q, Subquery, Sum, UUIDField
 
+from playhead_server.analysis.sums import known_sum
 from playhead_server.conversations.counting import NOTHING, Verdict, count
 from playhead_server.conversations.models import Conversation, Event, LogEntry, Participation, Trace
 from playhead_server.conversations.readings import MAX_DURATION_NS
@@ -76,11 +77,11 @@ def add_up(trace: Trace, events: Sequence[Event]) -> None:
     trace.start_ns = min(event.start_ns for event in events)
     trace.end_ns = max(event.start_ns + (event.duration_ns or 0) for event in events)
     trace.duration_us = min(trace.end_ns - trace.start_ns, MAX_DURATION_NS) // 1000
-    trace.input_tokens = _known_sum(event.input_tokens for event in counted)
-    trace.cached_tokens = _known_sum(event.cached_tokens for event in counted)
-    trace.output_tokens = _known_sum(event.output_tokens for event in counted)
+    trace.input_tokens = known_sum(event.input_tokens for event in counted)
+    trace.cached_tokens = known_sum(event.cached_tokens for event in counted)
+    trace.output_tokens = known_sum(event.output_tokens for event in counted)
     priced = [event for event in events if event.cost_counts]
-    trace.cost = _known_sum(event.cost for event in priced)
+    trace.cost = known_sum(event.cost for event in priced)
     trace.event_count = len(events)
     trace.llm_calls = sum(event.is_call for event in events)
     priced_calls = sum(event.kind == Kind.LLM_CALL and event.cost is not None for event in priced)
@@ -89,11 +90,6 @@ def add_up(trace: Trace, events: Sequence[Event]) -> None:
     trace.gap_count = any(event.was_redacted for event in events) + sum(
         event.lacks_parent + event.lacks_content + event.was_trimmed + event.was_cut for event in events
     )
-
-
-def _known_sum(values: Iterable[int | None]) -> int | None:
-    known = [value for value in values if value is not None]
-    return sum(known) if known else None
 
 
 def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]) -> set[UUID]:

@@ -11,7 +11,7 @@ from playhead_server.conversations.summaries import summarise
 from playhead_server.conversations.texts import Text
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.metrics.models import LABELS
-from playhead_server.metrics.periods import MINUTE, Period
+from playhead_server.metrics.periods import Period, whole_minutes
 from playhead_server.metrics.reading import read_table
 from playhead_server.tenancy.models import Project
 
@@ -37,8 +37,7 @@ def costliest(project: Project, window: range, query: Mapping[str, Any], keyring
 
 
 def _events_in(project: Project, window: range) -> int:
-    minutes = Period.whole(window.start // MINUTE * MINUTE, -(-window.stop // MINUTE) * MINUTE)
-    return read_table(project.id, minutes, {}).total().events
+    return read_table(project.id, Period.whole(*whole_minutes(window)), {}).total().events
 
 
 def _end_users(conversations: QuerySet[Conversation], keyring: Keyring) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from uuid import UUID
 from playhead_server.metrics.dashboard import MAX_OPERATIONS, busiest
 from playhead_server.metrics.departures import find_departures
 from playhead_server.metrics.histogram import bin_of, lower_ms
-from playhead_server.metrics.periods import DAY, HOUR, MINUTE, Period
+from playhead_server.metrics.periods import DAY, HOUR, MINUTE, Period, whole_minutes
 from playhead_server.metrics.reading import Table, read_table
 from playhead_server.metrics.series import OTHER
 from playhead_server.metrics.tally import NOTHING, Tally, total
@@ -52,7 +52,7 @@ class Scope:
 
 def scope_of(project_id: UUID, window: range, selection: Mapping[str, Any]) -> Scope:
     window = range(min(window.start, _LAST_NS), min(window.stop, _LAST_NS))
-    inside = read_table(project_id, Period.of(*_whole_minutes(window)), selection)
+    inside = read_table(project_id, Period.of(*whole_minutes(window)), selection)
     scope = Scope(window, inside, *_surroundings(project_id, window, selection))
     # Deep in an incident, what lies round the window is as bad as the window, and no baseline.
     if what_is_amiss(scope) is None and (incident := _incident_round(project_id, window, selection)):
@@ -60,14 +60,10 @@ def scope_of(project_id: UUID, window: range, selection: Mapping[str, Any]) -> S
     return scope
 
 
-def _whole_minutes(times: range) -> tuple[int, int]:
-    return times.start // MINUTE * MINUTE, -(-times.stop // MINUTE) * MINUTE
-
-
 def _surroundings(
     project_id: UUID, times: range, selection: Mapping[str, Any]
 ) -> tuple[tuple[range, range], list[Table]]:
-    first, last = _whole_minutes(times)
+    first, last = whole_minutes(times)
     for reach in sorted({max(reach, last - first) for reach in _REACHES}):
         sides = range(max(first - reach, 0), times.start), range(times.stop, min(last + reach, _LAST_NS))
         periods = Period.whole(sides[0].start, first), Period.whole(last, max(sides[1].stop, last))

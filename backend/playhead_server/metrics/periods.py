@@ -51,6 +51,11 @@ class Period:
         return (moment - self.origin) // self.step
 
 
+def whole_minutes(times: range) -> tuple[int, int]:
+    """The start of the first minute that they touch, and the end of the last."""
+    return times.start // MINUTE * MINUTE, -(-times.stop // MINUTE) * MINUTE
+
+
 @dataclass
 class Cover:
     rollups: dict[int, list[range]] = field(default_factory=lambda: {seconds: [] for seconds in RESOLUTIONS})

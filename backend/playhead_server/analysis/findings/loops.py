@@ -2,10 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playhead_server.analysis.findings.base import Finding, Seen, counted
+from playhead_server.analysis.sums import known_sum
 from playhead_server.dialects.types import Kind
 
 LEAST_ROUNDS = 3
@@ -67,8 +68,8 @@ class Loops:
             f"{', and gave the same result each time' if is_stuck else ''}. "
             "The tokens and cost are those of the repeats.",
             [call.id for call in calls],
-            _known_sum(tokens for tokens, _ in repeats),
-            _known_sum(cost for _, cost in repeats),
+            known_sum(tokens for tokens, _ in repeats),
+            known_sum(cost for _, cost in repeats),
         )
 
 
@@ -89,8 +90,3 @@ def _loops(calls: Sequence[_Call]) -> Iterator[tuple[Sequence[_Call], int]]:
 
 def _canonical(value: object) -> str:
     return json.dumps(value, sort_keys=True)
-
-
-def _known_sum(values: Iterable[int | None]) -> int | None:
-    known = [value for value in values if value is not None]
-    return sum(known) if known else None
