@@ -68,7 +68,7 @@ def was_killed(job_name, step):
 
 
 def each_kill(job_name, prepare, at_least):
-    """Yields what `prepare` made, after the job was killed on it: at its first step, then on a new one at its second."""
+    """Yields what `prepare` made, once the job was killed on it: at its first step, then afresh at its second."""
     jobs.maintain()
     for step in itertools.count(1):
         prepared = prepare()
