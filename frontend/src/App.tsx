@@ -17,6 +17,9 @@ const ComparePage = lazy(async () => ({ default: (await import("./features/compa
 const DashboardPage = lazy(async () => ({
   default: (await import("./features/dashboard/DashboardPage")).DashboardPage,
 }));
+const DeletePage = lazy(async () => ({ default: (await import("./features/erasure/DeletePage")).DeletePage }));
+const ErasurePage = lazy(async () => ({ default: (await import("./features/erasure/ErasurePage")).ErasurePage }));
+const ProgressPage = lazy(async () => ({ default: (await import("./features/erasure/ProgressPage")).ProgressPage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
 const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
 const RedactionPage = lazy(async () => ({
@@ -35,6 +38,7 @@ export function App() {
           <Route index element={<HomePage />} />
           <Route path="login" element={<Navigate to="/" replace />} />
           <Route path="conversations/:conversationId" element={<ReplayShortcut />} />
+          <Route path="erasures/:erasureId" element={whenLoaded(<ProgressPage />)} />
           <Route path="projects/:projectId" element={<ProjectLayout />}>
             <Route index element={<Navigate to="conversations" replace />} />
             <Route path="conversations" element={<ConversationsPage />} />
@@ -42,6 +46,8 @@ export function App() {
             <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
             <Route path="dashboard" element={whenLoaded(<DashboardPage />)} />
             <Route path="alerts" element={whenLoaded(<AlertsPage />)} />
+            <Route path="settings/erasure" element={whenLoaded(<ErasurePage />)} />
+            <Route path="settings/delete" element={whenLoaded(<DeletePage />)} />
             <Route path="connect" element={<DeferredConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
             <Route path="settings" element={whenLoaded(<SettingsPage />)} />

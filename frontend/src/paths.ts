@@ -8,6 +8,7 @@ export const paths = {
   dashboard: (projectId: string) => `/projects/${projectId}/dashboard`,
   alerts: (projectId: string) => `/projects/${projectId}/alerts`,
   connect: (projectId: string) => `/projects/${projectId}/connect`,
+  erasure: (erasureId: string) => `/erasures/${erasureId}`,
   ingest: (projectId: string) => `/projects/${projectId}/ingest`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,
 };

@@ -4,12 +4,14 @@ import { may } from "../../api/roles";
 import { plural } from "../../ui/format";
 import { useTitle } from "../../ui/useTitle";
 import { DeferredConnectPage } from "../connect/DeferredConnectPage";
+import { EraseResults } from "../erasure/EraseButton";
 import { TimeRangePicker } from "../range/TimeRangePicker";
 import { useProject } from "../shell/useProject";
 import { ConversationList } from "./ConversationList";
 import styles from "./ConversationsPage.module.css";
 import { CsvButton } from "./CsvButton";
 import { FilterBar } from "./filtering/FilterBar";
+import { isNarrowed } from "./filters";
 import { SearchBox } from "./SearchBox";
 import { useFilters } from "./useFilters";
 import { SavedViews } from "./views/SavedViews";
@@ -42,6 +44,7 @@ function FilteredConversations() {
           </div>
           {mayRead && <SavedViews project={project} filters={filters} onOpen={setFilters} />}
           <CsvButton projectId={project.id} filters={filters} />
+          {isNarrowed(filters) && <EraseResults project={project} filters={filters} />}
         </div>
         <search className={styles.filters} aria-label="Filters">
           <div className={styles.row}>

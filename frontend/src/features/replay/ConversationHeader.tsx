@@ -13,6 +13,7 @@ import { describeTokens, totalTokens } from "../../ui/usage";
 import { ConversationAnnotations } from "../annotations/ConversationAnnotations";
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
+import { EraseConversation } from "../erasure/EraseButton";
 import { useTimeRange } from "../range/useTimeRange";
 import { useProject } from "../shell/useProject";
 import styles from "./ConversationHeader.module.css";
@@ -103,6 +104,7 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
           >
             {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
           </Popover>
+          <EraseConversation project={project} id={conversation.id} />
         </div>
       )}
     </header>

@@ -1,0 +1,52 @@
+import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { type Erasure, receiptFile } from "../../api/erasures";
+import { formatMinute } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
+import { Topic } from "../../ui/Page";
+import { saveFile } from "../../ui/saveFile";
+import styles from "./erasure.module.css";
+import { Figures } from "./Figures";
+
+interface Signed {
+  issued_at: string;
+  completed_at: string | null;
+  counts: Record<string, number>;
+  not_reached: string[];
+}
+
+export function Receipt({ erasure }: { erasure: Erasure }) {
+  const { issued_at, completed_at, counts, not_reached } = erasure.receipt as unknown as Signed;
+  const save = useMutation({
+    mutationFn: async () => saveFile(await receiptFile(erasure.id), `erasure-${erasure.id}.json`),
+  });
+  return (
+    <>
+      <Topic title={completed_at ? "Receipt" : "Interim receipt"} lead={`Signed ${formatMinute(issued_at)}.`}>
+        <div className={styles.card}>
+          <Figures counts={counts} />
+        </div>
+        <div className={styles.spread}>
+          <p>
+            Check the file with <code>playhead admin verify-receipt</code>.
+          </p>
+          <button type="button" className="button primary" onClick={() => save.mutate()}>
+            <Download /> Download the receipt
+          </button>
+        </div>
+        {save.error && (
+          <Notice tone="danger" role="alert">
+            Nothing was saved. {save.error.message}
+          </Notice>
+        )}
+      </Topic>
+      <Topic title="What an erasure cannot reach">
+        <ul className={styles.points}>
+          {not_reached.map((what) => (
+            <li key={what}>{what}</li>
+          ))}
+        </ul>
+      </Topic>
+    </>
+  );
+}
