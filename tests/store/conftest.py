@@ -14,7 +14,9 @@ from django.utils import timezone
 
 from playhead_server.ingest.indexer import index_round
 from playhead_server.lifecycle.sealing import seal_due
+from playhead_server.lifecycle.tiering.moving import tier_due
 from playhead_server.tenancy import provisioning
+from playhead_server.tenancy.keyrings import root_key_fits
 from tests.support.client import Answer, Project
 
 
@@ -28,7 +30,9 @@ def database(backend, tmp_path_factory):
     del connections["default"]
     connections.settings.update(connections.configure_settings({"default": chosen | {"CONN_MAX_AGE": None}}))
     call_command("migrate", verbosity=0)
-    with override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"]):
+    assert root_key_fits()
+    hashers = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    with override_settings(PASSWORD_HASHERS=hashers, COLD_STORE=tmp_path_factory.mktemp("cold")):
         yield
     connections.close_all()
 
@@ -44,6 +48,12 @@ class LocalProject(Project):
 
     def seal(self):
         list(seal_due(timezone.now() + timedelta(seconds=settings.SEAL_AFTER_SECONDS)))
+
+    def tier(self):
+        """All that it has recorded goes cold."""
+        self.seal()
+        self.change(cold_after_seconds=0)
+        list(tier_due(timezone.now()))
 
 
 _client = Client(enforce_csrf_checks=True)

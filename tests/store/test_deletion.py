@@ -2,12 +2,12 @@
 
 import pytest
 from django.apps import apps
-from playhead_server.storage.objects.chosen import object_store
 from tests.support.everything import fill
 
 from playhead_server.config.jobs import maintain
 from playhead_server.removal.registry import ACCESS, CONTENT, OWNERS, SETTINGS
 from playhead_server.storage.objects import keys
+from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.models import User
 from tests.support.alerts import add_rule, add_unsendable_destination
 from tests.support.annotations import Teammate

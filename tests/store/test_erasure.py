@@ -2,7 +2,6 @@ import json
 import uuid
 
 import pytest
-from playhead_server.storage.objects.chosen import object_store
 
 from playhead_server.config.jobs import maintain
 from playhead_server.conversations.models import EndUser
@@ -15,6 +14,7 @@ from playhead_server.removal.registry import CONTENT
 from playhead_server.storage.models import Segment
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import StoreTrouble
+from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.keyrings import receipt_secret
 from tests.store.test_indexer import with_a_bug_in_the_mapper
 from tests.support.annotations import add, listed

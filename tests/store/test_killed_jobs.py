@@ -8,11 +8,11 @@ from functools import wraps
 import pytest
 from django.db import connection, connections
 from django.test import override_settings
-from playhead_server.storage.objects.chosen import object_store
 
 from playhead_server.config import jobs
 from playhead_server.storage.models import DoomedObject, Segment
 from playhead_server.storage.objects import keys
+from playhead_server.storage.objects.chosen import object_store
 from tests.support.erasing import ask, exported, names, state, turn
 from tests.support.spans import agent, chat
 from tests.support.stored import stored_spans

@@ -2,14 +2,17 @@
 
 import json
 import re
+from functools import cache
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.tenancy.models import User
 from tests.support.alerts import add_rule, add_unsendable_destination
 from tests.support.annotations import add
+from tests.support.erasing import ask
 from tests.support.spans import agent, tool
 
 ROLES = ["analyst", "viewer", "member", "admin", "owner"]
@@ -79,6 +82,16 @@ TENANT_ROUTES = {
     "PATCH api/v1/alert-destinations/<uuid:destination_id>": ("admin", {"name": "edited"}),
     "DELETE api/v1/alert-destinations/<uuid:destination_id>": ("admin", None),
     "POST api/v1/alert-destinations/<uuid:destination_id>/test": ("admin", None),
+    "GET api/v1/projects/<uuid:project_id>/storage": ("admin", None),
+    "POST api/v1/projects/<uuid:project_id>/retention/preview": ("admin", {"retention_seconds": 0}),
+    "POST api/v1/tenants/<uuid:tenant_id>/retention/preview": ("admin", {"retention_seconds": 0}),
+    "GET api/v1/tenants/<uuid:tenant_id>": ("analyst", None),
+    "PATCH api/v1/tenants/<uuid:tenant_id>": ("admin", {"retention_seconds": None}),
+    "GET api/v1/tenants/<uuid:tenant_id>/erasures": ("admin", None),
+    "POST api/v1/tenants/<uuid:tenant_id>/erasures": ("admin", {"user_id": "nobody"}),
+    "POST api/v1/tenants/<uuid:tenant_id>/erasures/preview": ("admin", {"user_id": "nobody"}),
+    "GET api/v1/erasures/<uuid:erasure_id>": ("admin", None),
+    "GET api/v1/erasures/<uuid:erasure_id>/receipt": ("admin", None),
     "POST api/v1/tenants/<uuid:tenant_id>/id-lists": ("admin", ["someone"]),
     "POST api/v1/tenants/<uuid:tenant_id>/end-users/export": ("admin", {"user_id": f"{SECRET}-user"}),
     "GET api/v1/projects/<uuid:project_id>/keys": ("admin", None),
@@ -88,6 +101,8 @@ TENANT_ROUTES = {
     "POST api/v1/tenants/<uuid:tenant_id>/tokens": ("admin", {"name": "new", "role": "viewer"}),
     "DELETE api/v1/tokens/<uuid:token_id>": ("admin", None),
 }
+# These leave nothing to try again on. test_deletion.py takes them through the same checks.
+DELETING_ROUTES = {"DELETE api/v1/projects/<uuid:project_id>", "DELETE api/v1/tenants/<uuid:tenant_id>"}
 # These name no tenant's object. Each has an address to try, and what an outsider gets there.
 OTHER_ROUTES = {
     "GET api/v1/projects": ("/api/v1/projects", 401),
@@ -121,7 +136,9 @@ def served_routes(patterns, prefix=""):
 
 
 def test_every_route_is_listed_here():
-    assert set(served_routes(get_resolver().url_patterns)) == TENANT_ROUTES.keys() | OTHER_ROUTES.keys()
+    assert (
+        set(served_routes(get_resolver().url_patterns)) == TENANT_ROUTES.keys() | OTHER_ROUTES.keys() | DELETING_ROUTES
+    )
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +151,13 @@ def ours(new_project):
 @pytest.fixture(scope="module")
 def theirs(new_project):
     return new_project()
+
+
+@cache
+def finished_erasure(project):
+    erasure = ask(project, user_id="nobody")
+    list(erase_due())
+    return erasure["id"]
 
 
 def address(route, project):
@@ -153,6 +177,7 @@ def address(route, project):
         "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
         "view_id": lambda: project.call("POST", f"/projects/{project.id}/views", view).json()["id"],
         "hold_id": lambda: add(project, conversation, "holds", reason=SECRET)["id"],
+        "erasure_id": lambda: finished_erasure(project),
         "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
         "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
     }

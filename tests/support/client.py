@@ -62,6 +62,11 @@ class Project:
     def token(self, role):
         return self.call("POST", f"/tenants/{self.tenant}/tokens", {"name": role, "role": role}).json()["token"]
 
+    def change(self, **settings):
+        answer = self.call("PATCH", f"/projects/{self.id}", settings)
+        assert answer.status == 200, answer.body
+        return answer.json()
+
     def stats(self):
         return self.get(f"/projects/{self.id}/stats")
 

@@ -10,6 +10,7 @@ from rest_framework import serializers
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_NS = 2**63 - 1
+_LONGEST_PERIOD = 100 * 366 * 86_400
 
 
 def nanoseconds(moment: datetime) -> int:
@@ -62,3 +63,9 @@ class FiniteFloatField(serializers.FloatField):
         if not math.isfinite(number):
             self.fail("invalid")
         return number
+
+
+class PeriodField(serializers.IntegerField):
+    def __init__(self, **kwargs: Any) -> None:
+        said = "In seconds from when a turn was first received. 0 is at once, and null is never."
+        super().__init__(min_value=0, max_value=_LONGEST_PERIOD, allow_null=True, help_text=said, **kwargs)

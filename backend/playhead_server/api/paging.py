@@ -30,11 +30,11 @@ def page_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
     return inline_serializer(name, {"results": item(many=True), "next": serializers.CharField(allow_null=True)})
 
 
-def page(request: Request, results: Iterable[Any], cursor: str | None) -> Response:
+def page(request: Request, results: Iterable[Any], cursor: str | None, **more: Any) -> Response:
     # Django's own check of the Host header refuses underscores, which containers' names often have.
     origin = settings.PUBLIC_URL or f"{request.scheme}://{request.headers.get('Host', 'localhost')}"
     link = None if cursor is None else origin + replace_query_param(request.get_full_path(), "cursor", cursor)
-    return Response({"results": results, "next": link})
+    return Response({"results": results, "next": link, **more})
 
 
 def offset_of(query: dict[str, Any]) -> int:

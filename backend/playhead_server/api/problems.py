@@ -16,6 +16,10 @@ logger = logging.getLogger(__name__)
 PROBLEM_TYPE = "application/problem+json"
 
 
+class Unavailable(Exception):
+    """Something that a request needs is away for now. The message is shown to the caller."""
+
+
 class ProblemSerializer(serializers.Serializer[Any]):
     type = serializers.CharField()
     title = serializers.CharField()
@@ -47,6 +51,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
         case Unreadable():
             logger.error("Stored data could not be read", exc_info=error)
             return problem(500, str(error))
+        case Unavailable():
+            logger.warning("A request failed: %s", error)
+            return problem(503, str(error), {"Retry-After": "5"})
         case _ if is_outage(error):
             logger.error("The database is unavailable", exc_info=error)
             return problem(503, "The database is unavailable. Try again shortly.", {"Retry-After": "1"})

@@ -1,6 +1,7 @@
 """The operator's settings, read and checked. Reading them changes nothing on disk."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from email.utils import parseaddr
 from pathlib import Path
@@ -13,6 +14,7 @@ from playhead_server.crypto.envelope import Key
 from playhead_server.crypto.root import parse_root_key
 from playhead_server.gateway.upstreams import Upstream, parse_upstreams
 from playhead_server.outbound.addresses import Network, parse_networks
+from playhead_server.storage.objects.keys import Bucket
 
 
 class SetupError(Exception):
@@ -31,6 +33,7 @@ class Environment:
     data_dir: Path
     database: dict[str, Any]
     redis_url: str | None
+    cold_store: Bucket | Path | None
     root_key: Key | None
     public_url: str | None
     trusted_proxy_count: int
@@ -52,17 +55,20 @@ class Environment:
 
 
 _ROOT_KEY_FILE = "root.key"
+_ENDPOINT = re.compile(r"https?://([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?")
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def read_environment() -> Environment:
     data_dir = Path(_text("DATA_DIR") or "~/.playhead").expanduser().absolute()
     database = _database(data_dir)
+    is_embedded = "sqlite" in database["ENGINE"]
     return Environment(
         data_dir=data_dir,
         database=database,
         redis_url=_url("REDIS_URL", ("redis", "rediss")),
-        root_key=_root_key(data_dir / _ROOT_KEY_FILE if "sqlite" in database["ENGINE"] else None),
+        cold_store=_bucket() or (data_dir / "cold" if is_embedded or _text("DATA_DIR") else None),
+        root_key=_root_key(data_dir / _ROOT_KEY_FILE if is_embedded else None),
         public_url=_public_url(),
         trusted_proxy_count=_count("TRUSTED_PROXY_COUNT", default=0, most=10),
         seal_after_seconds=_count("SEAL_AFTER_SECONDS", default=300, most=10**9),
@@ -98,6 +104,22 @@ def _public_url() -> str | None:
     if url is not None and urlsplit(url).path.strip("/"):
         raise SetupError("PLAYHEAD_PUBLIC_URL must have no path: Playhead needs a host name or a port of its own.")
     return url and url.rstrip("/")
+
+
+def _bucket() -> Bucket | None:
+    name, endpoint_url = _text("S3_BUCKET"), _url("S3_ENDPOINT_URL", ("https", "http"))
+    prefix = (_text("S3_PREFIX") or "").strip("/")
+    if name is None:
+        if endpoint_url or prefix:
+            raise SetupError("With PLAYHEAD_S3_ENDPOINT_URL or PLAYHEAD_S3_PREFIX, set PLAYHEAD_S3_BUCKET too.")
+        return None
+    if not re.fullmatch(r"[\w.-]{1,255}", name, re.ASCII):
+        raise SetupError("PLAYHEAD_S3_BUCKET must be a bare name. A path within the bucket goes in PLAYHEAD_S3_PREFIX.")
+    if not re.fullmatch(r"[\w./-]{0,200}", prefix, re.ASCII):
+        raise SetupError("PLAYHEAD_S3_PREFIX must be at most 200 letters, digits, dots, dashes and slashes.")
+    if endpoint_url and not _ENDPOINT.fullmatch(endpoint_url):
+        raise SetupError("PLAYHEAD_S3_ENDPOINT_URL must look like http://host:8333, with no underscore in the host.")
+    return Bucket(name, endpoint_url, prefix and f"{prefix}/")
 
 
 def _upstreams() -> dict[str, Upstream]:

@@ -2,8 +2,10 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
@@ -17,8 +19,17 @@ from playhead_server.db.locks import sole_runner
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.refusals import forget_old_refusals
+from playhead_server.lifecycle.erasure.progress import NotYet, erase_due
+from playhead_server.lifecycle.erasure.restoring import catch_up
+from playhead_server.lifecycle.retention.expiring import expire_due, prune_due
+from playhead_server.lifecycle.rewriting import rewrite_due
 from playhead_server.lifecycle.sealing import seal_due
 from playhead_server.lifecycle.selective.deciding import select_due
+from playhead_server.lifecycle.tiering.deleting import delete_doomed, require_deleted
+from playhead_server.lifecycle.tiering.moving import tier_due
+from playhead_server.lifecycle.tiering.orphans import sweep_orphans
+from playhead_server.storage.models import DoomedObject
+from playhead_server.storage.objects.base import StoreTrouble
 
 logger = logging.getLogger(__name__)
 # After this long a job gives way to others, and is asked for again.
@@ -37,9 +48,11 @@ class Job:
         try:
             close_old_connections()
             return self.work(time.monotonic() + _SLICE_SECONDS)
+        except StoreTrouble as trouble:
+            logger.warning("The %s job will try again: %s", self.name, trouble)
         except Exception:
             logger.exception("The %s job failed", self.name)
-            return False
+        return False
 
 
 def _index(deadline: float) -> bool:
@@ -49,19 +62,19 @@ def _index(deadline: float) -> bool:
     return False
 
 
-def _seal(deadline: float) -> bool:
-    with sole_runner("seal") as alone:
-        return alone and any(time.monotonic() > deadline for _ in seal_due(timezone.now()))
+def _stepwise(name: str, every_seconds: float, *works: Callable[[datetime], Iterator[None]]) -> Job:
+    """Run by one process at a time, which may stop after any step."""
+
+    def work(deadline: float) -> bool:
+        with sole_runner(name) as alone:
+            return alone and any(time.monotonic() > deadline for due in works for _ in due(timezone.now()))
+
+    return Job(name, every_seconds, work)
 
 
-def _select(deadline: float) -> bool:
-    with sole_runner("select") as alone:
-        return alone and any(time.monotonic() > deadline for _ in select_due(timezone.now()))
-
-
-def _evaluate(deadline: float) -> bool:
-    with sole_runner("evaluate") as alone:
-        return alone and any(time.monotonic() > deadline for _ in evaluate_due(timezone.now()))
+def _catch_up(deadline: float) -> bool:
+    catch_up()
+    return False
 
 
 def _deliver(deadline: float) -> bool:
@@ -77,26 +90,64 @@ def _tidy(deadline: float) -> bool:
 
 
 INDEX = Job("index", 2, _index)
+CATCH_UP = Job("catch-up", 60, _catch_up)
 JOBS = (
     INDEX,
-    Job("seal", 10, _seal),
-    Job("select", 10, _select),
-    Job("evaluate", 2, _evaluate),
+    _stepwise("seal", 10, seal_due),
+    _stepwise("select", 10, select_due),
+    _stepwise("expire", 20, expire_due),
+    _stepwise("prune", 3600, prune_due),
+    _stepwise("erase", 2, lambda _: erase_due()),
+    CATCH_UP,
+    _stepwise("tier", 20, rewrite_due, lambda _: delete_doomed(), tier_due, sweep_orphans),
+    _stepwise("evaluate", 2, evaluate_due),
     Job("deliver", 2, _deliver),
     Job("tidy", 3600, _tidy),
 )
 
 
 def maintain() -> None:
-    """Finish all the work that is due now, whoever else is working on it. Failures are raised."""
+    """Finish all the work that is due now, whoever else is working on it.
+
+    Failures are raised: the object store's, once all that needs no object store is done.
+    """
+    steps: list[Callable[[], Iterable[None] | None]] = [
+        catch_up,
+        _index_all,
+        lambda: seal_due(timezone.now()),
+        lambda: select_due(timezone.now()),
+        _erase_all,
+        lambda: expire_due(timezone.now()),
+        lambda: prune_due(timezone.now()),
+        lambda: rewrite_due(timezone.now()),
+        lambda: tier_due(timezone.now()),
+        lambda: sweep_orphans(timezone.now(), at_once=True),
+        _delete_all,
+        lambda: evaluate_due(timezone.now(), everything=True),
+        deliver_due,
+    ]
+    troubles = []
+    for step in steps:
+        try:
+            deque(step() or (), maxlen=0)
+        except (StoreTrouble, NotYet) as trouble:
+            troubles.append(trouble)
+    if troubles:
+        raise troubles[0]
+
+
+def _index_all() -> None:
     newest = Batch.objects.aggregate(newest=Max("id", default=0))["newest"]
     while Batch.objects.filter(id__lte=newest).exists():
         if not index_round():
             time.sleep(0.05)  # the rest is claimed by a worker
-    for _ in seal_due(timezone.now()):
-        pass
-    for _ in select_due(timezone.now()):
-        pass
-    for _ in evaluate_due(timezone.now(), everything=True):
-        pass
-    deliver_due()
+
+
+def _erase_all() -> Iterator[None]:
+    with sole_runner("erase", wait=True):
+        yield from erase_due(at_once=True)
+
+
+def _delete_all() -> Iterator[None]:
+    yield from delete_doomed(at_once=True)
+    require_deleted(DoomedObject.objects.exclude(problem=None))

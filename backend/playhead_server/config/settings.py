@@ -13,6 +13,7 @@ ROOT_KEY = _environment.root_key
 # Without a root key, Django refuses to sign anything. Only tools such as the schema generator run that way.
 SECRET_KEY = signing_secret(ROOT_KEY) if ROOT_KEY else ""
 REDIS_URL = _environment.redis_url
+COLD_STORE = _environment.cold_store
 PUBLIC_URL = _environment.public_url
 SEAL_AFTER_SECONDS = _environment.seal_after_seconds
 MAX_BACKLOG_BYTES = _environment.max_backlog_bytes
@@ -127,6 +128,7 @@ SPECTACULAR_SETTINGS = {
         "AlertOutcome": "playhead_server.alerts.models.Outcome",
         "MessageRole": ["system", "user", "assistant", "tool"],
         "StatusEnum": "playhead_server.conversations.views.serializers.STATUSES",
+        "ErasureStatus": "playhead_server.lifecycle.erasure.serializers.STATUSES",
         "ChangeEnum": ["added", "changed", "kept"],
     },
 }

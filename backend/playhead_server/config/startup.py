@@ -16,6 +16,7 @@ from filelock import FileLock
 from playhead_server.config.environment import Environment, SetupError, read_environment
 from playhead_server.config.memory import tune_memory
 from playhead_server.crypto.envelope import new_secret
+from playhead_server.db.durable import write_durably
 from playhead_server.db.locks import migration_lock
 
 
@@ -69,23 +70,10 @@ def _prepare_data_dir(environment: Environment) -> None:
                 raise SetupError(
                     f"{key_file} is missing. Put it back or set PLAYHEAD_ROOT_KEY: the data needs that key."
                 )
-            _write_durably(key_file, base64.b64encode(new_secret()) + b"\n")
+            write_durably(key_file, base64.b64encode(new_secret()) + b"\n")
         # SQLite gives its other files the mode of this one.
         if not database.exists():
             database.touch(mode=0o600)
-
-
-def _write_durably(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(".new")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
 
 
 def _check_database(environment: Environment, migrate: bool) -> None:

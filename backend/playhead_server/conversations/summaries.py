@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import F, Min, Window
+from django.db.models import F, Min, OuterRef, Subquery, Window
 from django.db.models.functions import RowNumber
 
 from playhead_server.conversations.annotations.reading import Feedback, feedback_by_conversation, tags_by_conversation
@@ -16,6 +16,7 @@ from playhead_server.conversations.matches import Match
 from playhead_server.conversations.models import Conversation, Participation, Trace
 from playhead_server.conversations.texts import Text
 from playhead_server.crypto.keyring import Keyring
+from playhead_server.storage.models import SegmentPart
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Summary:
     row: Conversation
     gaps: list[Gap]
     keeps: set[str]
+    tier: str
     external_id: str | None
     title: str | None
     user_ids: list[str]
@@ -42,17 +44,16 @@ class Summary:
     def user_id(self) -> str | None:
         return self.user_ids[0] if self.user_ids else None
 
-    @property
-    def tier(self) -> str:
-        return "warm" if self.row.hot_since is None else "hot"
-
 
 def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) -> list[Summary]:
     """Without a keyring, for those who may see only timings, identities, titles and annotations are left out."""
     keys = [row.id for row in conversations]
     gaps, keeps = gaps_of(conversations), keeps_by_conversation(keys)
+    tiers = _tiers(conversations)
     if keyring is None:
-        return [Summary(row, gaps[row.id], keeps[row.id], None, None, [], [], None) for row in conversations]
+        return [
+            Summary(row, gaps[row.id], keeps[row.id], tiers[row.id], None, None, [], [], None) for row in conversations
+        ]
     titles, user_ids = _titles(keyring, keys), _user_ids(keyring, keys)
     tags, feedback = tags_by_conversation(keyring, conversations), feedback_by_conversation(keyring, conversations)
     return [
@@ -60,6 +61,7 @@ def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) ->
             row=row,
             gaps=gaps[row.id],
             keeps=keeps[row.id],
+            tier=tiers[row.id],
             external_id=Text.CONVERSATION_ID.decrypt(keyring, row.id, row.encrypted_external_id),
             title=titles.get(row.id),
             user_ids=user_ids[row.id],
@@ -68,6 +70,16 @@ def summarise(conversations: Sequence[Conversation], keyring: Keyring | None) ->
         )
         for row in conversations
     ]
+
+
+def _tiers(conversations: Sequence[Conversation]) -> dict[UUID, str]:
+    """That of each one's newest part."""
+    tiers = {row.id: "warm" if row.hot_since is None else "hot" for row in conversations}
+    newest = Trace.objects.filter(conversation_id=OuterRef(OuterRef("id"))).order_by("-received_at", "-id")
+    parts = SegmentPart.objects.filter(trace_key=Subquery(newest.values("key")[:1])).order_by("-id")
+    sealed = Conversation.objects.filter(id__in=[key for key, tier in tiers.items() if tier == "warm"])
+    found = sealed.values_list("id", Subquery(parts.values("segment__is_cold")[:1]))
+    return tiers | {key: "cold" for key, is_cold in found if is_cold}
 
 
 def _titles(keyring: Keyring, conversation_ids: list[UUID]) -> dict[UUID, str | None]:

@@ -96,7 +96,8 @@ def _advisory_lock(job: str, wait: bool) -> Iterator[bool]:
 def _file_lock(job: str, wait: bool) -> Iterator[bool]:
     lock = FileLock(f"{connection.settings_dict['NAME']}.{job}", mode=0o600)
     with suppress(Timeout):
-        lock.acquire(blocking=wait)
+        # Often enough to get in between a busy job's batches.
+        lock.acquire(blocking=wait, poll_interval=0.002)
     try:
         yield lock.is_locked
     finally:

@@ -33,11 +33,17 @@ def explain(project: Project, window: range, selection: Mapping[str, Any]) -> di
         selection = {**selection, **narrowed}
         scope = scope_of(project.id, window, selection)
     drawn, others = _both_sides(project, scope, selection)
-    found, outside, looked_at = _read(Describer(project, selection), drawn.rows, others, deadline)
+    describer = Describer(project, selection)
+    found, outside, looked_at = _read(describer, drawn.rows, others, deadline)
     selected, baseline = with_the_same_mix(found[:SAMPLE_SIZE], outside[:SAMPLE_SIZE])
     factors = find_factors(selected, baseline)
     is_filtered = bool(selection.get("attribute"))
-    notes = _narrowing_note(narrowed), None if factors else _why_nothing(drawn, found, selected)
+    outage = describer.reader.outage.cause
+    notes = (
+        _narrowing_note(narrowed),
+        None if factors else _why_nothing(drawn, found, selected),
+        outage and f"Steps in cold storage were left out. {outage}",
+    )
     return {
         "factors": [_shown(factor, len(selected), len(baseline)) for factor in factors],
         "selected": len(selected),

@@ -2,11 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 from uuid import UUID
 
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
@@ -20,8 +19,9 @@ from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.otlp.spans import RawSpan, Record
 from playhead_server.otlp.values import plain
-from playhead_server.storage.blobs import open_chunk, open_segment
+from playhead_server.storage.holdings import Holding, Moved, Outage, Shelf
 from playhead_server.storage.models import Chunk, Segment, SegmentPart
+from playhead_server.storage.objects.base import StoreTrouble
 
 MAX_BYTES = 512 * 2**20
 MAX_SECONDS = 3
@@ -41,6 +41,7 @@ class TurnReader:
 
     def __init__(self, keyring: Keyring, is_wanted: Callable[[str], bool]) -> None:
         self.turns: dict[int, Turn] = {}
+        self.outage = Outage()
         self._keyring, self._is_wanted = keyring, cache(is_wanted)
         self._resource = cache(lambda origin: self._short(ResourceSpans.FromString(origin).resource.attributes))
         self._bytes_left, self._deadline = MAX_BYTES, time.monotonic() + MAX_SECONDS
@@ -64,32 +65,28 @@ class TurnReader:
                     turn.values[key].update(value)
 
     def _records(self, keys: Sequence[UUID]) -> Iterator[Record]:
-        holders = defaultdict(list)
-        for key, *blob in (
-            *bulk.fetch(Chunk.objects.filter(trace_key__in=keys).values_list("trace_key", "id", "weight")),
-            *bulk.fetch(
-                SegmentPart.objects.filter(trace_key__in=keys).values_list("trace_key", "segment_id", "segment__weight")
-            ),
-        ):
-            holders[key].append(blob)
-        chosen = self._affordable(holders[key] for key in keys)
-        opened: list[tuple[Any, Any]] = [(Chunk, open_chunk), (Segment, open_segment)]
-        blobs = {
-            row.id: (row, open_) for model, open_ in opened for row in bulk.load(model.objects.filter(id__in=chosen))
-        }
-        for row, open_ in (blobs[blob_id] for blob_id in chosen if blob_id in blobs):
+        holdings = defaultdict(list)
+        chunks = Chunk.objects.filter(trace_key__in=keys).values_list("trace_key", "id", "weight")
+        for key, chunk_id, weight in bulk.fetch(chunks):
+            holdings[key].append(Holding(Chunk, chunk_id, weight))
+        parts = SegmentPart.objects.filter(trace_key__in=keys).values_list("trace_key", "segment_id", "segment__weight")
+        for key, segment_id, weight in bulk.fetch(parts):
+            holdings[key].append(Holding(Segment, segment_id, weight))
+        chosen = self._affordable(holding for key in keys for holding in holdings[key])
+        shelf = Shelf(self._keyring, chosen, self.outage)
+        for holding in chosen:
             if time.monotonic() > self._deadline:
                 return
-            with suppress(Unreadable):
-                yield from open_(self._keyring, row)
+            with suppress(Moved, Unreadable, StoreTrouble):
+                yield from shelf.open(holding)
 
-    def _affordable(self, turns: Iterable[Collection[Sequence[Any]]]) -> list[UUID]:
-        chosen: dict[UUID, int] = {}
-        for blob_id, weight in (blob for blobs in turns for blob in blobs):
-            if self._bytes_left > 0 and blob_id not in chosen:
-                chosen[blob_id] = weight
-                self._bytes_left -= weight
-        return list(chosen)
+    def _affordable(self, holdings: Iterable[Holding]) -> list[Holding]:
+        chosen: dict[UUID, Holding] = {}
+        for holding in holdings:
+            if self._bytes_left > 0 and holding.id not in chosen:
+                chosen[holding.id] = holding
+                self._bytes_left -= holding.weight
+        return list(chosen.values())
 
     def _short(self, attributes: Iterable[KeyValue]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}

@@ -9,6 +9,7 @@ from playhead_server.db import bulk
 from playhead_server.storage.blobs import open_segment
 from playhead_server.storage.filters import new_filter
 from playhead_server.storage.models import Segment, SegmentFilter
+from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.tenancy.keyrings import keyring_of
 
 logger = logging.getLogger(__name__)
@@ -28,5 +29,7 @@ def rebuild_old_filters() -> Iterator[None]:
                     bits = bytes(new_filter(keyring, segment, open_segment(keyring, segment)).bits)
                 except Unreadable:
                     logger.exception("Segment %s cannot be read", segment_id)
+                except StoreTrouble:
+                    return
             old.filter(segment_id=segment_id).update(version=bloom.VERSION, bits=bits)
             yield

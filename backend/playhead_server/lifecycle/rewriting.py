@@ -17,7 +17,7 @@ from playhead_server.db.locks import project_lock
 from playhead_server.storage import segments
 from playhead_server.storage.blobs import open_segment
 from playhead_server.storage.models import Segment, SegmentPart
-from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
+from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.storage.releasing import drop_segments
 from playhead_server.tenancy.keyrings import keyring_of
 
@@ -42,7 +42,7 @@ def rewrite_due(now: datetime) -> Iterator[None]:
         for segment_id, tenant_id in page:
             try:
                 rewrite(tenant_id, segment_id)
-            except (Unreadable, ObjectMissing) as error:
+            except Unreadable as error:
                 logger.warning("Segment %s cannot be rewritten: %s", segment_id, error)
                 due.filter(id=segment_id).update(rewrite_at=now + _RETRY_DAMAGED)
             except StoreTrouble as error:

@@ -20,7 +20,8 @@ def drop_rollups(project_id: UUID, cells: Iterable[Cell]) -> Counter[str]:
     periods = defaultdict(set)
     for seconds, start, series_id in cells:
         periods[seconds, start].add(series_id)
-    own, dropped, bereft = Rollup.objects.filter(project_id=project_id), 0, set()
+    own, dropped = Rollup.objects.filter(project_id=project_id), 0
+    bereft: set[int] = set()
     for (seconds, start), series_ids in periods.items():
         end = start + seconds
         events = Event.objects.filter(project_id=project_id, start_ns__gte=start * NANO, start_ns__lt=end * NANO)

@@ -14,6 +14,7 @@ from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.otlp.spans import Record
 from playhead_server.redaction.rule_sets import redactor_for
+from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.storage.reading import read_traces
 from playhead_server.tenancy.models import Project
 
@@ -63,8 +64,11 @@ def _latest(keyring: Keyring, project: Project) -> Iterator[Record]:
     room, deadline = MAX_BYTES, time.monotonic() + MAX_SECONDS
     for key, otlp_id in traces.values_list("key", "otlp_id")[:MAX_TURNS]:
         records: list[Record] = []
-        with suppress(Unreadable):
-            records = read_traces(keyring, {key: bytes(otlp_id)})
+        try:
+            with suppress(Unreadable):
+                records = read_traces(keyring, {key: bytes(otlp_id)})
+        except StoreTrouble:
+            return  # the older ones are cold too
         for record in records:
             if len(record.body) <= room:
                 room -= len(record.body)

@@ -90,6 +90,7 @@ NEITHER = (
     "removal.Tombstone",
     "removal.TombstoneFile",
     "storage.DoomedObject",
+    "storage.StoreState",
     "tenancy.Installation",
     "tenancy.LoginLink",
     "tenancy.User",

@@ -57,7 +57,8 @@ def screen(project: Project, sightings: Sequence[Sighting], other_traces: Collec
     holds = Keep.objects.filter(kind=KeepKind.HOLD, conversation_id__in=set().union(*homes.values()))
     held = set(holds.values_list("conversation_id", flat=True))
 
-    late, spared = defaultdict(set), defaultdict(set)
+    late: dict[UUID, set[UUID]] = defaultdict(set)
+    spared: dict[UUID, set[UUID]] = defaultdict(set)
     for one in suspects:
         began_ns = _began_ns(one, stored.get(one.trace_key))
         for stone in (stone for key in _keys(one) for stone in stones.get(key, ()) if began_ns <= stone.erased_ns):

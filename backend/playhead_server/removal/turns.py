@@ -27,7 +27,8 @@ _REST_OF_THE_DAY = timedelta(days=1, hours=1)
 
 def next_batch(traces: QuerySet[Trace]) -> list[Trace]:
     """The first of these, as many as one transaction should hold."""
-    batch, events = [], 0
+    batch: list[Trace] = []
+    events = 0
     for trace in bulk.load(traces[:MOST_TURNS]):
         events += trace.event_count
         if batch and events > MOST_EVENTS:

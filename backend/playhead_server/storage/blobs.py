@@ -1,5 +1,6 @@
 """Packs under a tenant's keys."""
 
+import logging
 from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID, uuid4
@@ -7,13 +8,16 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from playhead_server.crypto import envelope
-from playhead_server.crypto.envelope import Key
+from playhead_server.crypto.envelope import Key, Unreadable
 from playhead_server.crypto.keyring import Keyring, blob_context
 from playhead_server.db import bulk
 from playhead_server.otlp.spans import Record
 from playhead_server.storage import packs
 from playhead_server.storage.models import Chunk, Segment
+from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
+from playhead_server.storage.objects.chosen import required_store
 
+logger = logging.getLogger(__name__)
 _OWN_KEY = 0
 
 
@@ -65,6 +69,25 @@ def new_segment(keyring: Keyring, project_id: UUID, received_at: datetime, spans
 
 
 def open_segment(keyring: Keyring, segment: Segment) -> list[Record]:
+    """Warm or cold. Raises Unreadable, or StoreTrouble."""
     key = Key(_OWN_KEY, keyring.decrypt(segment.wrapped_key, "segment key", segment.id))
     context = blob_context(keyring.tenant_id, "segment", segment.id)
-    return packs.unpack(envelope.decrypt(key, bytes(segment.blob), context))
+    try:
+        return packs.unpack(envelope.decrypt(key, blob_of(segment), context))
+    except Unreadable as error:
+        if isinstance(error, ObjectMissing) or not segment.is_cold:
+            raise
+        logger.error("The object %s is damaged", segment.object_key)
+        raise Unreadable("Part of this recording is in cold storage, and its object is damaged.") from error
+
+
+def blob_of(segment: Segment) -> bytes:
+    if segment.blob is not None:
+        return bytes(segment.blob)
+    try:
+        return required_store().get(str(segment.object_key))
+    except ObjectMissing:
+        logger.warning("The object %s is missing", segment.object_key)
+        raise
+    except StoreTrouble as error:
+        raise StoreTrouble(f"Part of this recording is in cold storage. {error}") from error

@@ -65,6 +65,14 @@ class DoomedObject(models.Model):
     problem = models.TextField(null=True)
 
 
+class StoreState(models.Model):
+    """A single row, in which the jobs that look after the object store keep their place."""
+
+    upload_problem = models.TextField(null=True)
+    swept_until = models.TextField(default="")
+    swept_at = models.DateTimeField(null=True)
+
+
 class SegmentPart(TraceHolder):
     segment = models.ForeignKey(Segment, models.DO_NOTHING, related_name="parts")
 

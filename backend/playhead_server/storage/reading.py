@@ -12,6 +12,7 @@ from playhead_server.otlp.spans import RawLog, RawSpan, Record, identity_of
 from playhead_server.storage import packs
 from playhead_server.storage.blobs import open_chunk, open_segment
 from playhead_server.storage.models import Chunk, Segment, SegmentPart
+from playhead_server.storage.objects.base import ObjectMissing
 
 # Sealing may replace a blob between finding it and fetching it. It would have to do so this many times in a row.
 _ATTEMPTS = 5
@@ -108,5 +109,10 @@ def _records_at(keyring: Keyring, place: _Place) -> list[Record]:
             return open_chunk(keyring, chunk)
     else:
         for segment in bulk.load(Segment.objects.filter(id=key)):
-            return open_segment(keyring, segment)
+            try:
+                return open_segment(keyring, segment)
+            except ObjectMissing:
+                # Unless it was replaced, and its object deleted, since its row was read.
+                if Segment.objects.filter(id=key).exists():
+                    raise
     raise _Moved

@@ -334,6 +334,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/erasures/{erasure_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_erasure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/erasures/{erasure_id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_receipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/holds/{hold_id}": {
         parameters: {
             query?: never;
@@ -425,7 +457,7 @@ export interface paths {
         get: operations["get_project"];
         put?: never;
         post?: never;
-        delete?: never;
+        delete: operations["delete_project"];
         options?: never;
         head?: never;
         patch: operations["change_project"];
@@ -738,6 +770,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/retention/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["preview_project_retention"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/stats": {
         parameters: {
             query?: never;
@@ -746,6 +794,22 @@ export interface paths {
             cookie?: never;
         };
         get: operations["get_stats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_storage"];
         put?: never;
         post?: never;
         delete?: never;
@@ -836,6 +900,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tenants/{tenant_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_tenant"];
+        put?: never;
+        post?: never;
+        delete: operations["delete_tenant"];
+        options?: never;
+        head?: never;
+        patch: operations["change_tenant"];
+        trace?: never;
+    };
     "/api/v1/tenants/{tenant_id}/end-users/export": {
         parameters: {
             query?: never;
@@ -853,6 +933,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tenants/{tenant_id}/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_erasures"];
+        put?: never;
+        post: operations["create_erasure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/erasures/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["preview_erasure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tenants/{tenant_id}/id-lists": {
         parameters: {
             query?: never;
@@ -864,6 +976,23 @@ export interface paths {
         put?: never;
         /** @description The ids in a file of up to 16 MiB: plain lines, CSV or a JSON array. Nothing is stored. */
         post: operations["read_id_list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/retention/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Turns are counted in the projects that follow the tenant's period. */
+        post: operations["preview_tenant_retention"];
         delete?: never;
         options?: never;
         head?: never;
@@ -931,6 +1060,11 @@ export interface components {
             readonly address: string | null;
             /** @description Signs a webhook's messages. It is shown only this once. */
             readonly secret: string | null;
+        };
+        AffectedProject: {
+            id: string;
+            name: string;
+            conversations: number;
         };
         /** @enum {string} */
         AlertChange: "fired" | "recovered" | "edited" | "paused" | "deleted";
@@ -1267,6 +1401,7 @@ export interface components {
         ConversationPage: {
             results: components["schemas"]["ListedConversation"][];
             next: string | null;
+            unsearched: components["schemas"]["Unsearched"][];
         };
         /** @description The fields of a selection, `from` to `attribute`, must all hold for one event. */
         ConversationQueryRequest: {
@@ -1438,6 +1573,59 @@ export interface components {
         EndUserExportRequest: {
             user_id: string;
         };
+        Erasure: {
+            id: string;
+            tenant_id: string;
+            scope: components["schemas"]["ScopeEnum"];
+            /** @description The one that is deleted. */
+            project_id: string | null;
+            /** @description A `failed` one is still tried again. One that is `held` finishes when its legal holds are released. */
+            readonly status: components["schemas"]["ErasureStatus"];
+            stage: components["schemas"]["StageEnum"];
+            requester: string;
+            /** Format: date-time */
+            requested_at: string;
+            /** @description How many ids it was given. */
+            asked: number;
+            /** @description Compare `counts.turns` with it for progress. */
+            expected_turns: number;
+            /** @description What has been removed so far, by store. */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description Still to be deleted from the object store. */
+            readonly objects_left: number;
+            /** @description Why the last attempt did not finish. */
+            problem: string | null;
+            /** @description The conversations that a legal hold keeps. */
+            readonly held: components["schemas"]["Held"][];
+            /** @description Once it is complete. While it is held, an interim one. */
+            readonly receipt: {
+                [key: string]: unknown;
+            } | null;
+        };
+        ErasurePage: {
+            results: components["schemas"]["Erasure"][];
+            next: string | null;
+        };
+        /** @description The counts leave out what is under legal hold. */
+        ErasurePreview: {
+            conversations: number;
+            turns: number;
+            events: number;
+            /** @description A pin does not keep a conversation from erasure. */
+            pinned: number;
+            /** @description Who took part in these conversations, and were not asked for. */
+            other_end_users: number;
+            projects: components["schemas"]["AffectedProject"][];
+            held: components["schemas"]["Held"][];
+            /** @description The ids that lead to nothing that is indexed. */
+            unmatched: string[];
+            /** @description Not indexed yet, and so not counted. An erasure waits for them. */
+            pending_batches: number;
+        };
+        /** @enum {string} */
+        ErasureStatus: "pending" | "complete" | "failed" | "held";
         Event: {
             id: string;
             /** @description Null for a root, and where the parent is missing. */
@@ -1604,6 +1792,10 @@ export interface components {
             edges_ms: number[];
             /** @description By bucket, then by row. */
             counts: number[][];
+        };
+        Held: {
+            id: string;
+            project_id: string;
         };
         Hit: {
             event_id: string;
@@ -1938,6 +2130,39 @@ export interface components {
             /** @description Shown this once. */
             readonly token: string;
         };
+        NewErasure: {
+            id: string;
+            tenant_id: string;
+            scope: components["schemas"]["ScopeEnum"];
+            /** @description The one that is deleted. */
+            project_id: string | null;
+            /** @description A `failed` one is still tried again. One that is `held` finishes when its legal holds are released. */
+            readonly status: components["schemas"]["ErasureStatus"];
+            stage: components["schemas"]["StageEnum"];
+            requester: string;
+            /** Format: date-time */
+            requested_at: string;
+            /** @description How many ids it was given. */
+            asked: number;
+            /** @description Compare `counts.turns` with it for progress. */
+            expected_turns: number;
+            /** @description What has been removed so far, by store. */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description Still to be deleted from the object store. */
+            readonly objects_left: number;
+            /** @description Why the last attempt did not finish. */
+            problem: string | null;
+            /** @description The conversations that a legal hold keeps. */
+            readonly held: components["schemas"]["Held"][];
+            /** @description Once it is complete. While it is held, an interim one. */
+            readonly receipt: {
+                [key: string]: unknown;
+            } | null;
+            /** @description The ids that lead to nothing that is indexed. Shown this once. */
+            readonly unmatched: string[];
+        };
         NewHoldRequest: {
             reason: string;
         };
@@ -1993,6 +2218,10 @@ export interface components {
             results: components["schemas"]["Note"][];
             next: string | null;
         };
+        /** @enum {unknown} */
+        NullEnum: null;
+        /** @enum {string} */
+        ObjectStoreEnum: "s3" | "folder";
         Operation: {
             kind: components["schemas"]["KindEnum"];
             name: string;
@@ -2027,18 +2256,42 @@ export interface components {
         PatchedNoteEditRequest: {
             text?: string;
         };
-        /** @description These apply to spans that are indexed afterwards. */
+        /** @description Attributes and prices apply to spans that are indexed afterwards. Periods apply to all that is stored. */
         PatchedProjectChangeRequest: {
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             conversation_attributes?: string[];
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             user_attributes?: string[];
             prices?: components["schemas"]["PriceRequest"][];
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds?: number | null;
+            /** @description True goes back to the tenant's period. */
+            inherits_retention?: boolean;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            cold_after_seconds?: number | null;
         };
         PatchedSavedViewChangeRequest: {
             name?: string;
             /** @description They replace all that it had. */
             filters?: components["schemas"]["SavedFiltersRequest"];
+        };
+        PatchedTenantChangeRequest: {
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds?: number | null;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            metrics_retention_seconds?: number | null;
         };
         /** @description Why payloads that were recorded are gone. */
         PayloadLoss: {
@@ -2119,6 +2372,18 @@ export interface components {
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             user_attributes: string[];
             prices: components["schemas"]["Price"][];
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds: number | null;
+            /** @description Whether that period is the tenant's. */
+            inherits_retention: boolean;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            cold_after_seconds: number | null;
             tenant: components["schemas"]["Tenant"];
             /** @description Its conversations are made up. */
             is_demo: boolean;
@@ -2128,6 +2393,13 @@ export interface components {
         ProjectPage: {
             results: components["schemas"]["Project"][];
             next: string | null;
+        };
+        ProjectPeriodRequest: {
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds: number | null;
         };
         ProjectTag: {
             readonly name: string;
@@ -2252,6 +2524,23 @@ export interface components {
             notes: number;
             tags: number;
             scores: number;
+        };
+        /** @description What would go now. */
+        RetentionPreview: {
+            /** @description Those that would lose something. */
+            projects: number;
+            /** @description Those that would go whole. */
+            conversations: number;
+            /** @description Those that would lose their earlier turns. */
+            shortened_conversations: number;
+            /** @description Those with turns old enough to go, which a pin or hold keeps. */
+            kept_conversations: number;
+            turns: number;
+            events: number;
+            /** @description Of warm and cold payloads. */
+            stored_bytes: number;
+            /** @description Days that would lose metrics. */
+            metric_days: number;
         };
         Retried: {
             /** @description Returned to the inbox. */
@@ -2433,6 +2722,8 @@ export interface components {
             results: components["schemas"]["SavedView"][];
             next: string | null;
         };
+        /** @enum {string} */
+        ScopeEnum: "end_users" | "conversations" | "project" | "tenant";
         Score: {
             id: string;
             /** @description Its step. Null where it is about the whole conversation. */
@@ -2543,6 +2834,8 @@ export interface components {
             /** Format: double */
             p95_ms: number | null;
         };
+        /** @enum {string} */
+        StageEnum: "waiting" | "erasing" | "clearing" | "held" | "done";
         StateChange: {
             before: unknown;
             after: unknown;
@@ -2558,6 +2851,35 @@ export interface components {
         };
         /** @enum {string} */
         StatusEnum: "ok" | "error";
+        /** @description Payloads alone: the index is not counted. */
+        Storage: {
+            hot: components["schemas"]["TierUsage"];
+            warm: components["schemas"]["TierUsage"];
+            cold: components["schemas"]["TierUsage"];
+            /** Format: date-time */
+            oldest_received_at: string | null;
+            /** @description With none, nothing goes cold. */
+            object_store: (components["schemas"]["ObjectStoreEnum"] | components["schemas"]["NullEnum"]) | null;
+            /** @description Segments that are old enough to go cold. */
+            awaiting_upload: number;
+            /** @description Objects whose keys are already destroyed. */
+            awaiting_deletion: number;
+            /** @description What is wrong with the object store. */
+            problem: string | null;
+        };
+        /** @description Give one of the four. Ids are matched exactly. */
+        SubjectRequest: {
+            /** @description An end user, in all of the tenant's projects. */
+            user_id?: string;
+            /** @description Several end users. */
+            user_ids?: string[];
+            /** @description Playhead's ids. */
+            conversation_ids?: string[];
+            /** @description The sender's ids for conversations of `project_id`. */
+            external_ids?: string[];
+            /** Format: uuid */
+            project_id?: string;
+        };
         Tag: {
             id: string;
             name: string;
@@ -2570,11 +2892,41 @@ export interface components {
             id: string;
             slug: string;
             name: string;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds: number | null;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            metrics_retention_seconds: number | null;
+        };
+        TenantChangeRequest: {
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds?: number | null;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            metrics_retention_seconds?: number | null;
         };
         /** @enum {string} */
         TextSource: "system" | "user" | "assistant" | "tool" | "retrieval" | "memory";
         /** @enum {string} */
         TierEnum: "hot" | "warm" | "cold";
+        TierUsage: {
+            /** @description Chunks, segments or objects. */
+            blobs: number;
+            /** @description As uncompressed OTLP protobuf. */
+            sent_bytes: number;
+            /** @description Compressed and encrypted. */
+            stored_bytes: number;
+        };
         ToolDefinitions: {
             /** @description One to a line. */
             text: string;
@@ -2597,6 +2949,11 @@ export interface components {
         TurnPage: {
             results: components["schemas"]["Turn"][];
             next: string | null;
+        };
+        /** @description Conversations that might match, but whose payloads could not be read. */
+        Unsearched: {
+            conversations: number;
+            cause: string;
         };
         /** @enum {string} */
         UseEnum: "whole" | "cut" | "unused" | "unknown";
@@ -3463,6 +3820,68 @@ export interface operations {
             };
         };
     };
+    get_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                erasure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_receipt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                erasure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     release_hold: {
         parameters: {
             query?: never;
@@ -3664,6 +4083,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_project: {
+        parameters: {
+            query: {
+                /** @description The slug of what is to be deleted. */
+                confirm: string;
+            };
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
                 };
             };
             /** @description A problem. */
@@ -4596,6 +5048,40 @@ export interface operations {
             };
         };
     };
+    preview_project_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectPeriodRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetentionPreview"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_stats: {
         parameters: {
             query?: never;
@@ -4613,6 +5099,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
                 };
             };
             /** @description A problem. */
@@ -4872,6 +5388,103 @@ export interface operations {
             };
         };
     };
+    get_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tenant"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_tenant: {
+        parameters: {
+            query: {
+                /** @description The slug of what is to be deleted. */
+                confirm: string;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedTenantChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tenant"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_end_user: {
         parameters: {
             query?: never;
@@ -4893,6 +5506,107 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_erasures: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SubjectRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewErasure"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SubjectRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
                 };
             };
             /** @description A problem. */
@@ -4934,6 +5648,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IdList"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_tenant_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TenantChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetentionPreview"];
                 };
             };
             /** @description A problem. */

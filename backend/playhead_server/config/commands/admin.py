@@ -74,8 +74,13 @@ def login_link(email: str) -> None:
 def maintain() -> None:
     """Do all background work that is due, then return."""
     from playhead_server.config import jobs
+    from playhead_server.lifecycle.erasure.progress import NotYet
+    from playhead_server.storage.objects.base import StoreTrouble
 
-    jobs.maintain()
+    try:
+        jobs.maintain()
+    except (StoreTrouble, NotYet) as trouble:
+        raise click.ClickException(f"Some work is left, and the rest is done. {trouble}") from None
 
 
 @admin.command()

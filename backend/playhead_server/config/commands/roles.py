@@ -29,8 +29,11 @@ def serve(host: str, port: int, grpc_port: int, demo: bool) -> None:
 
     listeners = server.claim_ports(host, port, grpc_port)
     environment = start(migrate=True)
+    from playhead_server.config.jobs import CATCH_UP
     from playhead_server.config.welcome import prepare_greeting
 
+    # Before anyone can read a restored database.
+    CATCH_UP.run()
     server.serve(listeners, greet=prepare_greeting(demo=demo, embedded=environment.is_embedded), demo=demo)
 
 

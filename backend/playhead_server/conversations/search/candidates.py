@@ -19,6 +19,7 @@ class Candidate:
     row: Conversation
     turns: dict[bytes, list[Holding]]
     """By trace id, the earliest first."""
+    unread_because: str | None = None
 
     @cached_property
     def holdings(self) -> list[Holding]:

@@ -1,5 +1,6 @@
 """Decrypt candidates, to see whether they match and where."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,8 +16,10 @@ from playhead_server.conversations.search.wanted import Wanted
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.otlp.spans import Record
 from playhead_server.storage.holdings import Holding, Moved, Shelf
+from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.storage.segments import SEGMENT_BYTES
 
+logger = logging.getLogger(__name__)
 _MOST_BYTES_AT_ONCE = 2 * SEGMENT_BYTES
 _ATTEMPTS = 5
 
@@ -34,7 +37,8 @@ def confirm_each(wanted: Wanted, candidates: Sequence[Candidate]) -> Iterator[tu
     for group in _within_memory(candidates, _weight):
         # One that is too large by itself fetches its blobs as it goes.
         fits = _weight(group[0]) <= _MOST_BYTES_AT_ONCE
-        shelf = Shelf(wanted.keyring, [holding for one in group for holding in one.to_open]) if fits else None
+        to_open = [holding for one in group for holding in one.to_open]
+        shelf = Shelf(wanted.keyring, to_open, wanted.outage) if fits else None
         events = _selected_events(wanted, group)
         for candidate in group:
             yield candidate, _confirm_wherever(candidate, shelf, events[candidate.row.id])
@@ -43,9 +47,13 @@ def confirm_each(wanted: Wanted, candidates: Sequence[Candidate]) -> Iterator[tu
 def _confirm_wherever(candidate: Candidate, shelf: Shelf | None, events: list[Match]) -> Confirmed | None:
     for _ in range(_ATTEMPTS):
         try:
-            return _confirm(candidate, shelf, events)
+            confirmed = _confirm(candidate, shelf, events)
         except Moved:
             [candidate], shelf = as_candidates(candidate.wanted, [candidate.row]), None
+        else:
+            if confirmed is None and candidate.unread_because:
+                candidate.wanted.unsearched[candidate.unread_because] += 1
+            return confirmed
     raise Unreadable("The stored data is being rewritten. Try again.")
 
 
@@ -68,9 +76,22 @@ def _confirm(candidate: Candidate, shelf: Shelf | None, events: list[Match]) -> 
 
 def _read(candidate: Candidate, holdings: list[Holding], shelf: Shelf | None) -> Iterator[list[Record]]:
     for group in _within_memory(holdings, lambda holding: holding.weight):
-        source = shelf or Shelf(candidate.wanted.keyring, group)
+        source = shelf or Shelf(candidate.wanted.keyring, group, candidate.wanted.outage)
+        records = (record for holding in group for record in _open(candidate, source, holding))
         # A segment may also hold a trace that has since moved to another conversation.
-        yield [record for holding in group for record in source.open(holding) if record.trace_id in candidate.turns]
+        yield [record for record in records if record.trace_id in candidate.turns]
+
+
+def _open(candidate: Candidate, shelf: Shelf, holding: Holding) -> list[Record]:
+    """What cannot be read does not stop the search of everything else."""
+    try:
+        return shelf.open(holding)
+    except StoreTrouble as error:
+        candidate.unread_because = candidate.wanted.outage.cause or str(error)
+    except Unreadable:
+        logger.warning("%s %s is damaged, and was left out of a search", holding.model.__name__, holding.id)
+        candidate.unread_because = "Stored data is damaged or missing."
+    return []
 
 
 def _selected_events(wanted: Wanted, candidates: list[Candidate]) -> dict[UUID, list[Match]]:

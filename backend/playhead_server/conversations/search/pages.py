@@ -1,7 +1,8 @@
 """A page of the list, by any filters."""
 
+from collections import Counter
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from playhead_server.conversations.filters import CONTENT_FILTERS, Position, find_conversations, position_of
 from playhead_server.conversations.matches import slowest_matches
@@ -15,6 +16,13 @@ from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import READ_PAYLOADS
 
 
+class Page(NamedTuple):
+    summaries: list[Summary]
+    reached: Position | None
+    """Where the next page starts, if there may be one."""
+    unsearched: Counter[str]
+
+
 def require_role_for(filters: Mapping[str, Any], standing: Standing) -> None:
     if any(filters.get(name) for name in CONTENT_FILTERS):
         standing.require(READ_PAYLOADS)
@@ -22,11 +30,13 @@ def require_role_for(filters: Mapping[str, Any], standing: Standing) -> None:
 
 def list_page(
     project: Project, keyring: Keyring | None, filters: Mapping[str, Any], after: Position | None, limit: int
-) -> tuple[list[Summary], Position | None]:
-    """Also gives where the next page starts, if there may be one."""
+) -> Page:
+    unsearched: Counter[str] = Counter()
     found = find_conversations(project, filters, after, limit)
     if keyring is not None and (filters.get("q") or filters.get("attribute")):
-        rows, matches, reached = scan(Wanted(project, keyring, filters), found, after, limit)
+        wanted = Wanted(project, keyring, filters)
+        rows, matches, reached = scan(wanted, found, after, limit)
+        unsearched = wanted.unsearched
     else:
         rows = list(found[: limit + 1])
         rows, reached = rows[:limit], position_of(rows[limit - 1]) if len(rows) > limit else None
@@ -35,4 +45,4 @@ def list_page(
     summaries = summarise(rows, keyring)
     for summary in summaries:
         summary.match = matches.get(summary.row.id)
-    return summaries, reached
+    return Page(summaries, reached, unsearched)

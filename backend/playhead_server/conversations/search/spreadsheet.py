@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 from time import monotonic
@@ -34,8 +35,10 @@ def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, A
     writer = csv.DictWriter(file, columns, extrasaction="ignore")
     writer.writeheader()
     deadline, room, after, cut = monotonic() + MAX_SECONDS, MAX_ROWS, None, None
+    unsearched: Counter[str] = Counter()
     while cut is None:
-        summaries, after = list_page(project, keyring, filters, after, min(room + 1, _ROWS_AT_ONCE))
+        summaries, after, left_out = list_page(project, keyring, filters, after, min(room + 1, _ROWS_AT_ONCE))
+        unsearched += left_out
         writer.writerows(map(_row, summaries[:room]))
         room -= len(summaries)
         if room < 0:
@@ -44,6 +47,8 @@ def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, A
             break
         elif monotonic() > deadline:
             cut = f"{MAX_SECONDS} seconds"
+    for cause, count in unsearched.items():
+        writer.writerow({"id": f"Incomplete: {count:,} of the conversations could not be searched. {cause}"})
     if cut:
         writer.writerow({"id": f"Incomplete: the export stopped at its limit of {cut}. Narrow the time range."})
     return file.getvalue().encode("utf-8-sig", errors="replace"), cut

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -6,6 +7,7 @@ from playhead_server.analysis.search.query import Clause
 from playhead_server.conversations.selection import event_conditions
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.storage.filters import need_of
+from playhead_server.storage.holdings import Outage
 from playhead_server.tenancy.models import Project
 
 
@@ -22,6 +24,9 @@ class Wanted:
         self.conditions = event_conditions(filters)
         # Someone who searches a time range is after the text, not the slowest step of that time.
         self.opens_at_text = not (self.pairs or event_conditions(_without_times(filters)))
+        self.outage = Outage()
+        self.unsearched: Counter[str] = Counter()
+        """How many conversations might match but could not be read, by cause."""
 
 
 def _without_times(filters: Mapping[str, Any]) -> dict[str, Any]:

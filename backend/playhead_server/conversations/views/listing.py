@@ -17,9 +17,21 @@ from playhead_server.tenancy.access import Standing, access_project
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import SEE_TIMINGS
 
+
+class UnsearchedSerializer(serializers.Serializer[Any]):
+    """Conversations that might match, but whose payloads could not be read."""
+
+    conversations = serializers.IntegerField()
+    cause = serializers.CharField()
+
+
 _PAGE = inline_serializer(
     "ConversationPage",
-    {"results": ListedConversationSerializer(many=True), "next": serializers.CharField(allow_null=True)},
+    {
+        "results": ListedConversationSerializer(many=True),
+        "next": serializers.CharField(allow_null=True),
+        "unsearched": UnsearchedSerializer(many=True),
+    },
 )
 
 
@@ -65,9 +77,11 @@ class ConversationSearchView(APIView):
 
 def _conversations(request: Request, project: Project, standing: Standing, query: dict[str, Any]) -> Response:
     require_role_for(query, standing)
-    summaries, reached = list_page(project, standing.keyring(), query, _position(query.get("cursor")), query["limit"])
+    after = _position(query.get("cursor"))
+    summaries, reached, unsearched = list_page(project, standing.keyring(), query, after, query["limit"])
     cursor = None if reached is None else f"{reached[0]:x}.{reached[1].hex}"
-    return page(request, ListedConversationSerializer(summaries, many=True).data, cursor)
+    left_out = [{"conversations": count, "cause": cause} for cause, count in unsearched.items()]
+    return page(request, ListedConversationSerializer(summaries, many=True).data, cursor, unsearched=left_out)
 
 
 def _position(cursor: str | None) -> Position | None:

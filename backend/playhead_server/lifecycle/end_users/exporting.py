@@ -17,7 +17,7 @@ from playhead_server.conversations.models import Conversation, Participation, Pa
 from playhead_server.conversations.summaries import summarise
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.ingest.models import Batch, Quarantined
-from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
+from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.tenancy.keyrings import keyring_of
 
 File = tuple[str, bytes]
@@ -90,7 +90,7 @@ def _files(conversation: Conversation, entry: dict[str, Any]) -> Iterator[File]:
         try:
             require_exportable(conversation)
             content = write(conversation)
-        except (TooLargeToExport, Unreadable, StoreTrouble, ObjectMissing) as error:
+        except (TooLargeToExport, Unreadable, StoreTrouble) as error:
             entry["missing"].append(f"The .{suffix} file. {error}")
         else:
             entry["files"].append(name := f"{conversation.project.slug}/{conversation.id}.{suffix}")

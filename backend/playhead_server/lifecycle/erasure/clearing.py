@@ -8,10 +8,9 @@ from django.utils import timezone
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.lifecycle.erasure.counting import add_counts
 from playhead_server.lifecycle.rewriting import give_up_on, rewrite, stale_segments
-from playhead_server.lifecycle.tiering.deleting import delete_doomed
+from playhead_server.lifecycle.tiering.deleting import delete_doomed, require_deleted
 from playhead_server.removal.models import Erasure
 from playhead_server.storage.models import DoomedObject
-from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
 
 
 def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
@@ -20,7 +19,7 @@ def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
         while stale_segments(erasure.tenant_id).filter(id=segment_id).exists():
             try:
                 rewrite(erasure.tenant_id, segment_id, partial(add_counts, erasure))
-            except (Unreadable, ObjectMissing):
+            except Unreadable:
                 # Whoever put its object back could read the erased turns again.
                 give_up_on(segment_id, partial(add_counts, erasure))
             yield
@@ -34,6 +33,4 @@ def delete_objects(erasure: Erasure) -> Iterator[None]:
         # Stopped after a slow failure, it would start again with the same object, and never report it.
         if count > (count := left.count()):
             yield
-    if count := left.count():
-        cause = left.exclude(problem=None).values_list("problem", flat=True).first() or ""
-        raise StoreTrouble(f"{count:,} {'object' if count == 1 else 'objects'} could not be deleted. {cause}".strip())
+    require_deleted(left)

@@ -21,7 +21,7 @@ from playhead_server.lifecycle.erasure.tombstone_files import File, open_file
 from playhead_server.removal.burial import is_held
 from playhead_server.removal.models import DELETIONS, Buried, Erasure, Progress, Stage, Tombstone, TombstoneFile
 from playhead_server.storage.objects import keys
-from playhead_server.storage.objects.base import ObjectMissing, ObjectStore
+from playhead_server.storage.objects.base import ObjectStore
 from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.models import Tenant
 
@@ -61,7 +61,7 @@ def _read(store: ObjectStore) -> dict[tuple[UUID, UUID], dict[str, File]]:
     for tenant_id, file_id, key in _unknown_files(store):
         try:
             file = open_file(tenant_id, file_id, store.get(key))
-        except (Unreadable, ObjectMissing):
+        except Unreadable:
             logger.error("The object %s is damaged. An erasure since the last backup may have been undone.", key)
         else:
             by_erasure[tenant_id, file.request.id][key] = file

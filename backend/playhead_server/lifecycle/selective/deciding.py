@@ -1,6 +1,5 @@
 """The job. Ingest knows nothing of it: it notes new traces by their numbers, and decides each once."""
 
-import logging
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -14,30 +13,16 @@ from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.lifecycle.selective.models import RecordingPolicy, Undecided
 from playhead_server.lifecycle.selective.policies import last_trace_number
 from playhead_server.lifecycle.selective.reasons import reasons_to_keep
+from playhead_server.lifecycle.turn_taking import in_turns
 from playhead_server.removal.turns import drop_payloads, next_batch
 from playhead_server.storage.models import Chunk, SegmentPart
 from playhead_server.tenancy.keyrings import keyring_of
 
-logger = logging.getLogger(__name__)
 _NOTED_AT_ONCE, _DECIDED_AT_ONCE = 2000, 200
 
 
 def select_due(now: datetime) -> Iterator[None]:
-    """Projects take turns. If one fails the others finish, and then the failure is raised."""
-    running = [_select_in(project_id, now) for project_id in _in_force().values_list("project_id", flat=True)]
-    failure = None
-    while running:
-        for work in list(running):
-            try:
-                yield next(work)
-            except StopIteration:
-                running.remove(work)
-            except Exception as error:
-                logger.exception("Selective recording failed in a project")
-                running.remove(work)
-                failure = error
-    if failure is not None:
-        raise failure
+    return in_turns(_select_in(project_id, now) for project_id in _in_force().values_list("project_id", flat=True))
 
 
 def _in_force() -> QuerySet[RecordingPolicy]:

@@ -1,14 +1,25 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+from playhead_server.api.problems import Unavailable
+from playhead_server.crypto.envelope import Unreadable
+
+AT_ONCE = 16
+T = TypeVar("T")
+R = TypeVar("R")
 
 
-class StoreTrouble(Exception):
-    """The store is away, or refuses. The message names the cause, holds no secret, and may be shown to an admin."""
+class StoreTrouble(Unavailable):
+    """The store is away, or refuses. The message names the cause, but no bucket, path or secret."""
 
 
-class ObjectMissing(Exception):
+class ObjectMissing(Unreadable):
     """The store answers, and has no such object."""
+
+    def __init__(self) -> None:
+        super().__init__("Part of this recording is in cold storage, and its object is missing there.")
 
 
 class Listed(NamedTuple):
@@ -26,7 +37,22 @@ class ObjectStore(Protocol):
         """Raises ObjectMissing."""
 
     def list(self, prefix: str, after: str = "") -> Iterator[Listed]:
-        """In the order of their keys, however many. A key of which only old versions are left is listed too."""
+        """Under a prefix that ends in a slash, in the order of their keys. One with only old versions counts too."""
 
     def delete(self, key: str) -> None:
         """With every version. It returns only once none is seen to be left, so a missing object is no error."""
+
+
+def side_by_side(request: Callable[[T], R], items: Sequence[T]) -> list[R | StoreTrouble | ObjectMissing]:
+    """Each one's answer or failure. Give it about `AT_ONCE`, so that a store that hangs is waited for only once."""
+
+    def attempt(item: T) -> R | StoreTrouble | ObjectMissing:
+        try:
+            return request(item)
+        except (StoreTrouble, ObjectMissing) as error:
+            return error
+
+    if len(items) < 2:
+        return list(map(attempt, items))
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        return list(pool.map(attempt, items))

@@ -8,19 +8,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.api.fields import FiniteFloatField
+from playhead_server.api.fields import FiniteFloatField, PeriodField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.tenancy.access import Standing, access_project, standings
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS, Role
+from playhead_server.tenancy.views.tenants import NamedSerializer, TenantSerializer
 
 _MAX_PRICE = 100_000
-
-
-class TenantSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    slug = serializers.CharField()
-    name = serializers.CharField()
 
 
 class PriceSerializer(serializers.Serializer[Any]):
@@ -47,11 +42,23 @@ def _attribute_names(required: bool) -> serializers.ListField:
 
 
 class ProjectChangeSerializer(serializers.Serializer[Any]):
-    """These apply to spans that are indexed afterwards."""
+    """Attributes and prices apply to spans that are indexed afterwards. Periods apply to all that is stored."""
 
     conversation_attributes = _attribute_names(required=False)
     user_attributes = _attribute_names(required=False)
     prices = serializers.ListField(child=PriceSerializer(), max_length=500, required=False)
+    retention_seconds = PeriodField(required=False)
+    inherits_retention = serializers.BooleanField(required=False, help_text="True goes back to the tenant's period.")
+    cold_after_seconds = PeriodField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "retention_seconds" in attrs:
+            if attrs.setdefault("inherits_retention", False):
+                raise serializers.ValidationError("Give retention_seconds, or inherits_retention: true, but not both.")
+            attrs["own_retention_seconds"] = attrs.pop("retention_seconds")
+        elif attrs.get("inherits_retention") is False:
+            raise serializers.ValidationError("For a period of the project's own, give retention_seconds.")
+        return attrs
 
     def validate_prices(self, prices: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if len({price["model"].lower() for price in prices}) < len(prices):
@@ -59,10 +66,13 @@ class ProjectChangeSerializer(serializers.Serializer[Any]):
         return prices
 
 
-class ProjectSerializer(TenantSerializer):
+class ProjectSerializer(NamedSerializer):
     conversation_attributes = _attribute_names(required=True)
     user_attributes = _attribute_names(required=True)
     prices = PriceSerializer(many=True)
+    retention_seconds = PeriodField()
+    inherits_retention = serializers.BooleanField(help_text="Whether that period is the tenant's.")
+    cold_after_seconds = PeriodField()
     tenant = TenantSerializer()
     is_demo = serializers.BooleanField(help_text="Its conversations are made up.")
     role = serializers.SerializerMethodField(help_text="The caller's.")

@@ -5,6 +5,7 @@ import { type ContextWindow, contextQuery, type Source } from "../../api/inspect
 import type { Event } from "../../api/types";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
+import { PayloadsGone } from "../keeps/Loss";
 import { WhyNoMessages } from "../step/kinds/Exchange";
 import { measuresOf } from "../step/measures";
 import { Pair } from "../step/Section";
@@ -22,6 +23,7 @@ export function ContextTab({ event, duplicates }: { event: Event; duplicates: Ev
   const { data, error, refetch } = useQuery(contextQuery(conversationId, event.id, stepOf.size));
   if (!data) return error ? <RequestFailed error={error} what="Context window" onRetry={refetch} /> : <Loading />;
   if (data.sections.length === 0) {
+    if (data.payload_loss) return <PayloadsGone loss={data.payload_loss} />;
     return (
       <Placeholder Icon={MessageSquareDashed} title="The prompt was not recorded">
         {why ?? "This model call came without its messages, so there is no text to trace."}

@@ -10,6 +10,9 @@ import { Visible } from "../../ui/payload/Visible";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { useNow } from "../../ui/useNow";
 import { FeedbackBadges } from "../annotations/Feedback";
+import { KeepBadges } from "../keeps/KeepBadges";
+import { LossBadge } from "../keeps/Loss";
+import { isLoss } from "../keeps/losses";
 import styles from "./ConversationTable.module.css";
 import { MatchingStep } from "./MatchingStep";
 import { rowAddress } from "./matching";
@@ -100,7 +103,9 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now,
           <TagBadges tags={conversation.tags} />
           {conversation.feedback && <FeedbackBadges counts={conversation.feedback} />}
           <ErrorsBadge count={conversation.error_count} />
-          <GapsBadge count={conversation.gaps.length} />
+          <GapsBadge count={conversation.gaps.filter((gap) => !isLoss(gap)).length} />
+          <LossBadge gaps={conversation.gaps} />
+          <KeepBadges isPinned={conversation.is_pinned} isHeld={conversation.is_held} />
         </div>
         <MatchingStep conversation={conversation} q={q} linkState={link.state} />
       </th>

@@ -14,6 +14,7 @@ import { ConversationAnnotations } from "../annotations/ConversationAnnotations"
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
 import { EraseConversation } from "../erasure/EraseButton";
+import { KeepButtons } from "../keeps/KeepButtons";
 import { useTimeRange } from "../range/useTimeRange";
 import { useProject } from "../shell/useProject";
 import styles from "./ConversationHeader.module.css";
@@ -84,29 +85,32 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
           <span className={error_count > 0 ? styles.failed : undefined}>{formatCount(error_count)}</span>
         </Total>
       </dl>
-      {may("readPayloads", project) && (
-        <div className={styles.actions}>
-          <Link
-            to={paths.compare(project.id, conversation.id)}
-            className="button"
-            title="Compare with another conversation"
-          >
-            <GitCompareArrows /> Compare
-          </Link>
-          <Popover
-            label="Export"
-            triggerClass="button square"
-            trigger={
-              <Download role="img" aria-label="Export">
-                <title>Export</title>
-              </Download>
-            }
-          >
-            {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
-          </Popover>
-          <EraseConversation project={project} id={conversation.id} />
-        </div>
-      )}
+      <div className={styles.actions}>
+        <KeepButtons conversation={conversation} />
+        {may("readPayloads", project) && (
+          <>
+            <Link
+              to={paths.compare(project.id, conversation.id)}
+              className="button"
+              title="Compare with another conversation"
+            >
+              <GitCompareArrows /> Compare
+            </Link>
+            <Popover
+              label="Export"
+              triggerClass="button square"
+              trigger={
+                <Download role="img" aria-label="Export">
+                  <title>Export</title>
+                </Download>
+              }
+            >
+              {(close) => <ExportMenu conversationId={conversation.id} onDone={close} />}
+            </Popover>
+            <EraseConversation project={project} id={conversation.id} />
+          </>
+        )}
+      </div>
     </header>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Gap } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { Visible } from "../../ui/payload/Visible";
+import { isLoss } from "../keeps/losses";
 import styles from "./Gaps.module.css";
 import { type GapGroup, gapName, groupGaps } from "./gapGroups";
 import type { Outline } from "./outline";
@@ -16,7 +17,20 @@ interface Linking {
 
 /** What the recording lacks, with links to the steps. Each of those says why, and how to mend it. */
 export function Gaps({ gaps, ...linking }: Linking & { gaps: Gap[] }) {
-  if (gaps.length === 0) return null;
+  const [losses, others] = [gaps.filter(isLoss), gaps.filter((gap) => !isLoss(gap))];
+  return (
+    <>
+      {losses.map(({ code, message }) => (
+        <Notice key={code} banner tone={code === "damaged" ? "warning" : "neutral"}>
+          <Visible>{message}</Visible>
+        </Notice>
+      ))}
+      {others.length > 0 && <SendersGaps gaps={others} {...linking} />}
+    </>
+  );
+}
+
+function SendersGaps({ gaps, ...linking }: Linking & { gaps: Gap[] }) {
   return (
     <Notice banner tone="warning">
       <section className={styles.gaps} aria-label="Gaps">

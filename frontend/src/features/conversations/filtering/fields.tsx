@@ -9,6 +9,8 @@ import {
   Hash,
   Hourglass,
   ListTree,
+  Pin,
+  Scale,
   Server,
   Shapes,
   TextCursorInput,
@@ -28,6 +30,10 @@ const WHOLE_ID = "The whole id, as your agent sent it.";
 const MILLISECONDS = { hint: "In milliseconds.", format: formatDuration, scale: 1 };
 const SECONDS = { hint: "In seconds.", format: formatDuration, scale: 1000 };
 const DOLLARS = { hint: "In US dollars.", format: formatCost, scale: 1 };
+const YES_OR_NO = [
+  { value: "true", words: "Yes" },
+  { value: "false", words: "No" },
+];
 
 export const OF_CONVERSATION: Field[] = [
   { ...textField("user_id", "End user", User, WHOLE_ID), needsPayloads: true },
@@ -46,6 +52,8 @@ export const OF_CONVERSATION: Field[] = [
   ]),
   TAG,
   SCORE,
+  choiceField("is_pinned", "Pinned", Pin, YES_OR_NO),
+  choiceField("is_held", "Legal hold", Scale, YES_OR_NO),
   { ...textField("external_id", "Conversation id", Hash, WHOLE_ID), needsPayloads: true },
   textField("trace_id", "Trace id", Fingerprint, "The 32 hex digits of one of its turns.", {
     pattern: "[0-9a-fA-F]{32}",

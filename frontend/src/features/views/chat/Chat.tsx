@@ -19,7 +19,7 @@ export default function Chat(props: ViewProps) {
   if (!exchanges) return error ? <RequestFailed error={error} what="The chat" onRetry={refetch} /> : <Loading />;
   return (
     <>
-      {exchanges.every(({ question, answer }) => !question && !answer) && (
+      {exchanges.every(({ question, answer, hasLostPayloads }) => !question && !answer && !hasLostPayloads) && (
         <Notice tone="neutral" banner>
           No messages were found in this conversation. Many libraries record them only when content capture is on.
         </Notice>

@@ -37,7 +37,9 @@ export const ExchangeRow = memo(function ExchangeRow({ exchange, phase, current,
         />
       ) : (
         <p className={styles.absent} data-side="question">
-          No message from the end user was recorded.
+          {exchange.hasLostPayloads
+            ? "The end user’s message is no longer stored."
+            : "No message from the end user was recorded."}
         </p>
       )}
       {/* One line in every phase, so that nothing shifts as the playhead moves. */}
@@ -81,7 +83,8 @@ function StepName({ step: { event } }: { step: Step }) {
   );
 }
 
-function describeEnd({ answer, failed }: Exchange, mayGoOn: boolean): string {
+function describeEnd({ answer, failed, hasLostPayloads }: Exchange, mayGoOn: boolean): string {
+  if (hasLostPayloads) return failed ? "This turn ended in an error." : "The answer is no longer stored.";
   if (failed) return answer ? "This turn ended in an error." : "This turn failed, and no answer was recorded.";
   return mayGoOn ? "No answer has been recorded so far." : "No answer was recorded.";
 }

@@ -21,6 +21,7 @@ export interface Exchange {
   endsAt: number;
   waitedMs: number;
   failed: boolean;
+  hasLostPayloads: boolean;
 }
 
 /** The SDK sends feedback that comes after a turn as a trace of its own, which the end user never saw. */
@@ -39,7 +40,7 @@ export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Excha
   }
 
   return [...spans].flatMap(([turn, { first, last }]) => {
-    const { question, answer, failed } = said.get(turn.id) ?? {};
+    const { question, answer, failed, payload_loss } = said.get(turn.id) ?? {};
     if (failed === undefined) return [];
     if (!question && !answer && first === last && isScore(first)) return [];
     const answering = stepOf.get(answer?.event_id ?? "");
@@ -56,6 +57,7 @@ export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Excha
       endsAt: answering ? (isCall ? answering.index : (lastWithin.get(answering) ?? answering.index)) : last.index,
       waitedMs: Math.max(0, answeredMs - askedMs),
       failed,
+      hasLostPayloads: Boolean(payload_loss),
     };
   });
 }

@@ -1,0 +1,1 @@
+"""Remove what is older than its project or tenant keeps it."""

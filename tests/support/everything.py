@@ -1,0 +1,36 @@
+"""Give a project in the test's own process something in every store of content."""
+
+from unittest import mock
+
+from playhead_server.dialects import facts
+from tests.support.annotations import add, later_feedback, link
+from tests.support.erasing import turn
+from tests.support.keeping import decide, named, record_selectively
+from tests.support.spans import agent, chat, log, span
+
+
+def quarantine(project, *spans):
+    with mock.patch(
+        "playhead_server.conversations.readings.read_facts", side_effect=RuntimeError, spec=facts.read_facts
+    ):
+        project.record(*spans)
+
+
+def fill(project):
+    record_selectively(project, sampled_share=1, grace_seconds=3600)
+    project.record(*turn(1, "cold", "ann", "first"))
+    project.tier()
+    project.change(cold_after_seconds=None)
+    project.record(*turn(2, "warm", "bob", "second"))
+    project.seal()
+    # Its root comes late, and moves it.
+    project.record(chat(2, prompt="third", parent=1, trace=3))
+    project.record(agent(1, "hot", "ann", trace=3))
+    remembered = {"gen_ai.operation.name": "update_memory", "gen_ai.memory.records": '[{"id": "m", "content": "tea"}]'}
+    project.record(span(3, "remember", remembered, parent=1, trace=3))
+    project.send_logs(log(1, "note", "fourth", trace=3))
+    project.record(later_feedback("of a turn that never came", 1, about=link(1, trace=99), trace=4))
+    quarantine(project, span(1, trace=5))
+    add(project, named(project, "cold"), "notes", text="A note.")
+    add(project, named(project, "warm"), "tags", name="tagged")
+    decide()
