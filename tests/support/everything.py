@@ -2,7 +2,7 @@
 
 from unittest import mock
 
-from playhead_server.dialects import facts
+from playhead_server.conversations import readings
 from tests.support.annotations import add, later_feedback, link
 from tests.support.erasing import turn
 from tests.support.keeping import decide, named, record_selectively
@@ -10,9 +10,7 @@ from tests.support.spans import agent, chat, log, span
 
 
 def quarantine(project, *spans):
-    with mock.patch(
-        "playhead_server.conversations.readings.read_facts", side_effect=RuntimeError, spec=facts.read_facts
-    ):
+    with mock.patch.object(readings, "read_facts", side_effect=RuntimeError):
         project.record(*spans)
 
 

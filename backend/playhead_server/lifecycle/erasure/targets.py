@@ -56,7 +56,7 @@ def senders_conversations(project: Project, external_ids: Collection[str]) -> Ta
 def conversations(tenant_id: UUID, conversation_ids: Collection[str]) -> Targets:
     """An id that a conversation used to have leads to where its trace is now. Another tenant's leads nowhere."""
     given = {text: _uuid(text) for text in conversation_ids}
-    keys, own = set(given.values()), Project.objects.filter(tenant_id=tenant_id)
+    keys, own = set(filter(None, given.values())), Project.objects.filter(tenant_id=tenant_id)
     former = FormerConversation.objects.filter(id__in=keys, trace__project__in=own)
     rows = [
         *former.values_list("id", "trace__conversation_id", "trace__project_id"),
