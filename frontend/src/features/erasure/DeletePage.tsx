@@ -1,14 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { deleteProject, deleteTenant, type Erasure } from "../../api/erasures";
 import { may } from "../../api/roles";
 import { paths } from "../../paths";
+import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { plural } from "../../ui/format";
 import { Page, Topic } from "../../ui/Page";
 import { useTitle } from "../../ui/useTitle";
 import { useProject } from "../shell/useProject";
-import { ConfirmDialog } from "./ConfirmDialog";
 import styles from "./erasure.module.css";
 
 export function DeletePage() {
@@ -47,14 +46,9 @@ interface Props {
 function Deletion({ noun, named, effect, refusal, remove }: Props) {
   const navigate = useNavigate();
   const [isAsking, setAsking] = useState(false);
-  const deletion = useMutation({
-    mutationFn: remove,
-    onSuccess: ({ id }) => navigate(paths.erasure(id), { replace: true }),
-  });
 
-  function ask() {
-    deletion.reset();
-    setAsking(true);
+  async function begin() {
+    await navigate(paths.erasure((await remove()).id), { replace: true });
   }
 
   return (
@@ -65,7 +59,7 @@ function Deletion({ noun, named, effect, refusal, remove }: Props) {
             {effect} {refusal}
           </p>
           {refusal === null && (
-            <button type="button" className="button" onClick={ask}>
+            <button type="button" className="button" onClick={() => setAsking(true)}>
               Delete this {noun}
             </button>
           )}
@@ -76,9 +70,7 @@ function Deletion({ noun, named, effect, refusal, remove }: Props) {
           title={`Delete the ${noun} ${named.name}?`}
           action={`Delete the ${noun}`}
           typed={named.slug}
-          isPending={deletion.isPending}
-          error={deletion.error}
-          onConfirm={() => deletion.mutate()}
+          onConfirm={begin}
           onClose={() => setAsking(false)}
         >
           <p>{effect} This cannot be undone.</p>

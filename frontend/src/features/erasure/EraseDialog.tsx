@@ -1,11 +1,12 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useId } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useId } from "react";
 import { useNavigate } from "react-router";
 import { createErasure, previewErasure, type Subject } from "../../api/erasures";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
+import { ConfirmDialog } from "../../ui/ConfirmDialog";
+import { Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/Placeholder";
-import { ConfirmDialog } from "./ConfirmDialog";
 import { Preview } from "./Preview";
 
 interface Props {
@@ -14,9 +15,10 @@ interface Props {
   /** Asked once, so that what is erased is what was previewed. */
   subject: (signal: AbortSignal) => Subject | Promise<Subject>;
   onClose: () => void;
+  children?: ReactNode;
 }
 
-export function EraseDialog({ project, title, subject, onClose }: Props) {
+export function EraseDialog({ project, title, subject, onClose, children }: Props) {
   const navigate = useNavigate();
   const plan = useQuery({
     queryKey: ["erasure preview", useId()],
@@ -27,22 +29,28 @@ export function EraseDialog({ project, title, subject, onClose }: Props) {
     staleTime: Infinity,
     gcTime: 0,
   });
-  const erase = useMutation({
-    mutationFn: (body: Subject) => createErasure(project.tenant.id, body),
-    onSuccess: ({ id }) => navigate(paths.erasure(id), { state: { from: project.id } }),
-  });
+
+  async function erase(body: Subject) {
+    const { id } = await createErasure(project.tenant.id, body);
+    await navigate(paths.erasure(id), { state: { from: project.id } });
+  }
+
   return (
     <ConfirmDialog
       title={title}
       action="Erase"
-      typed={plan.data && "erase"}
-      isPending={erase.isPending}
-      error={erase.error ?? plan.error}
-      onConfirm={() => plan.data && erase.mutate(plan.data.body)}
+      typed="erase"
+      onConfirm={plan.data && (() => erase(plan.data.body))}
       onClose={onClose}
     >
-      {plan.data && <Preview preview={plan.data.preview} />}
       {plan.isPending && <Loading />}
+      {plan.data && <Preview preview={plan.data.preview} />}
+      {plan.error && (
+        <Notice tone="danger" role="alert">
+          {plan.error.message}
+        </Notice>
+      )}
+      {children}
     </ConfirmDialog>
   );
 }

@@ -1,16 +1,16 @@
 import type { ErasurePreview } from "../../api/erasures";
 import { CopyButton } from "../../ui/CopyButton";
+import { Figures } from "../../ui/Figures";
 import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import styles from "./erasure.module.css";
-import { Figures } from "./Figures";
 import { HeldNotice } from "./HeldNotice";
 
 export function Preview({ preview }: { preview: ErasurePreview }) {
   const { conversations, turns, events, pinned, other_end_users, projects, unmatched, pending_batches } = preview;
   return (
     <div className={styles.stack}>
-      <Figures counts={{ conversations, turns, events }} />
+      <Figures values={{ Conversations: conversations, Turns: turns, Steps: events }} />
       <ul className={styles.points}>
         {projects.length > 0 && (
           <li>In {projects.map((each) => `${each.name} (${formatCount(each.conversations)})`).join(", ")}.</li>

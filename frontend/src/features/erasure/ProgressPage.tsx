@@ -4,6 +4,7 @@ import { Link, useLocation, useOutletContext, useParams } from "react-router";
 import { type Erasure, erasureQuery } from "../../api/erasures";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
+import { Figures } from "../../ui/Figures";
 import { formatCount, formatMinute, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
@@ -11,11 +12,10 @@ import { Loading } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { useTitle } from "../../ui/useTitle";
 import styles from "./erasure.module.css";
-import { Figures } from "./Figures";
 import { forgetRecordings } from "./forget";
 import { HeldNotice } from "./HeldNotice";
 import { Receipt } from "./Receipt";
-import { STAGES, STATUSES, subjectOf } from "./wording";
+import { inWords, STAGES, STATUSES, subjectOf } from "./wording";
 
 /** Outside any project, since it may be the project or its tenant that is going. */
 export function ProgressPage() {
@@ -78,7 +78,7 @@ function Progress({ erasure: { stage, counts, expected_turns, objects_left } }: 
         max={total || 1}
         value={stage === "erasing" ? done : undefined}
       />
-      {done > 0 && <Figures counts={counts} />}
+      {done > 0 && <Figures values={inWords(counts)} />}
       <p className="faint">It carries on if you leave this page.</p>
     </div>
   );

@@ -1,12 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type Erasure, receiptFile } from "../../api/erasures";
+import { Figures } from "../../ui/Figures";
 import { formatMinute } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
 import { saveFile } from "../../ui/saveFile";
 import styles from "./erasure.module.css";
-import { Figures } from "./Figures";
+import { inWords } from "./wording";
 
 interface Signed {
   issued_at: string;
@@ -24,7 +25,7 @@ export function Receipt({ erasure }: { erasure: Erasure }) {
     <>
       <Topic title={completed_at ? "Receipt" : "Interim receipt"} lead={`Signed ${formatMinute(issued_at)}.`}>
         <div className={styles.card}>
-          <Figures counts={counts} />
+          <Figures values={inWords(counts)} />
         </div>
         <div className={styles.spread}>
           <p>

@@ -1,5 +1,5 @@
 import type { Erasure } from "../../api/erasures";
-import { plural } from "../../ui/format";
+import { codeInWords, plural } from "../../ui/format";
 
 export const MAX_IDS = 10_000;
 
@@ -21,4 +21,13 @@ export const STAGES: Record<Erasure["stage"], string> = {
 export function subjectOf({ scope, asked }: Erasure): string {
   if (scope === "project" || scope === "tenant") return `A ${scope}`;
   return plural(asked, scope === "end_users" ? "end user" : "conversation");
+}
+
+/** The counts of each store, under the names that the screens use. */
+export function inWords(counts: Record<string, number>): Record<string, number> {
+  const named = Object.entries(counts).map(([store, count]) => [
+    store === "events" ? "Steps" : codeInWords(store),
+    count,
+  ]);
+  return Object.fromEntries(named);
 }

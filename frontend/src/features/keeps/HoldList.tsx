@@ -57,7 +57,7 @@ function Release({ hold, holds, onClose }: { hold: Hold; holds: Hold[]; onClose:
     <ConfirmDialog
       title="Release this legal hold?"
       action="Release hold"
-      onConfirm={release.mutateAsync}
+      onConfirm={() => release.mutateAsync()}
       onClose={onClose}
     >
       <p>{describeRelease(hold, holds)}</p>

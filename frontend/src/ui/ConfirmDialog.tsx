@@ -1,0 +1,74 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from "react";
+import styles from "./ConfirmDialog.module.css";
+import { Notice } from "./Notice";
+
+interface Props {
+  title: string;
+  action: string;
+  /** A word that must be typed first. */
+  typed?: string;
+  /** The dialog closes when this succeeds, and shows why if it fails. Without it, nothing can be confirmed yet. */
+  onConfirm: (() => Promise<unknown>) | undefined;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Asks before something that cannot be undone. It has a form of its own, so it must not be put within another. */
+export function ConfirmDialog({ title, action, typed, onConfirm, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  const [text, setText] = useState("");
+  // Closing it, rather than unmounting it, gives the focus back.
+  const close = () => dialog.current?.close();
+  const { mutate, isPending, error } = useMutation({ mutationFn: async () => onConfirm?.(), onSuccess: close });
+  const isReady = onConfirm !== undefined && (!typed || text.trim() === typed) && !isPending;
+  useEffect(() => dialog.current?.showModal(), []);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (isReady) mutate();
+  }
+
+  return (
+    <dialog ref={dialog} className={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form onSubmit={submit} autoComplete="off">
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        {error && (
+          <Notice tone="danger" role="alert">
+            {error.message}
+          </Notice>
+        )}
+        {typed && onConfirm && (
+          <label className="field">
+            <span>
+              Type <code>{typed}</code> to confirm
+            </span>
+            <input
+              ref={takeFocus}
+              className="input"
+              autoCapitalize="none"
+              spellCheck={false}
+              value={text}
+              onChange={({ target }) => setText(target.value)}
+            />
+          </label>
+        )}
+        <footer>
+          <button type="button" className="button" onClick={close}>
+            Cancel
+          </button>
+          <button type="submit" className="button danger" aria-disabled={!isReady}>
+            {action}
+          </button>
+        </footer>
+      </form>
+    </dialog>
+  );
+}
+
+/** The field may appear after the dialog has opened. Scrolling to it would skip what is to be read first. */
+function takeFocus(field: HTMLInputElement | null) {
+  field?.focus({ preventScroll: true });
+}
