@@ -17,14 +17,9 @@ const ComparePage = lazy(async () => ({ default: (await import("./features/compa
 const DashboardPage = lazy(async () => ({
   default: (await import("./features/dashboard/DashboardPage")).DashboardPage,
 }));
-const DeletePage = lazy(async () => ({ default: (await import("./features/erasure/DeletePage")).DeletePage }));
-const ErasurePage = lazy(async () => ({ default: (await import("./features/erasure/ErasurePage")).ErasurePage }));
 const ProgressPage = lazy(async () => ({ default: (await import("./features/erasure/ProgressPage")).ProgressPage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
-const SettingsPage = lazy(async () => ({ default: (await import("./features/settings/SettingsPage")).SettingsPage }));
-const RedactionPage = lazy(async () => ({
-  default: (await import("./features/redaction/RedactionPage")).RedactionPage,
-}));
+const Settings = lazy(async () => ({ default: (await import("./features/settings/Settings")).Settings }));
 
 function whenLoaded(page: ReactNode) {
   return <Suspense fallback={<Loading />}>{page}</Suspense>;
@@ -46,12 +41,9 @@ export function App() {
             <Route path="conversations/:conversationId/compare" element={whenLoaded(<ComparePage />)} />
             <Route path="dashboard" element={whenLoaded(<DashboardPage />)} />
             <Route path="alerts" element={whenLoaded(<AlertsPage />)} />
-            <Route path="settings/erasure" element={whenLoaded(<ErasurePage />)} />
-            <Route path="settings/delete" element={whenLoaded(<DeletePage />)} />
             <Route path="connect" element={<DeferredConnectPage />} />
             <Route path="ingest" element={whenLoaded(<IngestPage />)} />
-            <Route path="settings" element={whenLoaded(<SettingsPage />)} />
-            <Route path="settings/redaction" element={whenLoaded(<RedactionPage />)} />
+            <Route path="settings/*" element={whenLoaded(<Settings />)} />
           </Route>
           <Route path="*" element={<NotFoundPage />} />
         </Route>

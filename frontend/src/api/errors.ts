@@ -4,10 +4,13 @@ const AWAY_STATUSES = [NO_ANSWER, 502, 503, 504];
 /** A request that failed. Its message is fit to show. */
 export class ApiError extends Error {
   readonly status: number;
+  /** Whether the message is Playhead's own, which shows that it was reached. */
+  readonly isExplained: boolean;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, isExplained = false) {
     super(message);
     this.status = status;
+    this.isExplained = isExplained;
   }
 
   static unanswered(): ApiError {
@@ -17,7 +20,8 @@ export class ApiError extends Error {
   /** The body is RFC 9457 problem details, unless a proxy answered. */
   static fromResponse(status: number, body: unknown): ApiError {
     const detail = typeof body === "object" && body !== null && "detail" in body ? body.detail : null;
-    return new ApiError(status, typeof detail === "string" ? detail : `The server answered with status ${status}.`);
+    if (typeof detail === "string") return new ApiError(status, detail, true);
+    return new ApiError(status, `The server answered with status ${status}.`);
   }
 }
 
@@ -27,4 +31,9 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
 
 export function isServerAway(error: unknown): boolean {
   return hasStatus(error, ...AWAY_STATUSES);
+}
+
+/** Playhead is there, but its object store or its database is not. */
+export function isStoreAway(error: unknown): boolean {
+  return error instanceof ApiError && error.isExplained && error.status === 503;
 }

@@ -1,6 +1,6 @@
 import { CircleAlert, CloudOff, Lock, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { hasStatus, isServerAway } from "../api/errors";
+import { hasStatus, isServerAway, isStoreAway } from "../api/errors";
 import { Placeholder } from "./Placeholder";
 
 interface Props {
@@ -21,11 +21,13 @@ export function RequestFailed({ error, what, onRetry, wayOut }: Props) {
   return (
     <Placeholder {...describe(error, what)} action={hasStatus(error, 400, 404) ? wayOut : retry}>
       {error.message}
+      {isStoreAway(error) && " This loads by itself once the storage is back."}
     </Placeholder>
   );
 }
 
 function describe(error: Error, what: string) {
+  if (isStoreAway(error)) return { Icon: CloudOff, title: "Storage is unavailable" };
   if (isServerAway(error)) return { Icon: CloudOff, title: "Cannot reach Playhead" };
   if (hasStatus(error, 404)) return { Icon: SearchX, title: `${what} not found` };
   if (hasStatus(error, 401, 403)) return { Icon: Lock, title: "You do not have access to this" };

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import {
   formatAgo,
+  formatBytes,
   formatCompact,
   formatCost,
   formatCount,
@@ -70,4 +71,9 @@ test.each([
   vi.stubEnv("TZ", zone);
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(formatExactTime("2026-01-01T00:04:05.006Z")).toBe(text);
+});
+
+test("sizes go up to terabytes", () => {
+  const sizes = [1, 2048, 2 ** 20, 1.5 * 2 ** 30, 2 ** 50];
+  expect(sizes.map(formatBytes)).toEqual(["1 byte", "2 KiB", "1.0 MiB", "1.5 GiB", "1024.0 TiB"]);
 });

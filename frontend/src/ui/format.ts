@@ -5,6 +5,7 @@ export const UNKNOWN = "–";
 // The usual ones are written without Intl, whose first use holds up a page for about 20 ms.
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const MAGNITUDES = ["K", "M", "B", "T"];
+const BYTE_UNITS = ["MiB", "GiB", "TiB"];
 
 const grouped = (digits: string) => digits.replace(/\B(?=(\d{3})+$)/g, ",");
 const padded = (part: number, length = 2) => String(part).padStart(length, "0");
@@ -40,7 +41,9 @@ export function formatDuration(ms: number | null): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return plural(bytes, "byte");
-  return bytes < 2 ** 20 ? `${formatCount(Math.round(bytes / 1024))} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  if (bytes < 2 ** 20) return `${formatCount(Math.round(bytes / 1024))} KiB`;
+  const at = BYTE_UNITS.findLastIndex((_, at) => bytes >= 1024 ** (at + 2));
+  return `${(bytes / 1024 ** (at + 2)).toFixed(1)} ${BYTE_UNITS[at]}`;
 }
 
 /** For a code that this build has not heard of. */

@@ -3,9 +3,9 @@ import { Link, useSearchParams } from "react-router";
 import type { Conversation } from "../../api/types";
 import { paths } from "../../paths";
 import { Ago } from "../../ui/Ago";
-import { plural } from "../../ui/format";
 import { Visible } from "../../ui/payload/Visible";
 import { titleOf } from "../conversations/titleOf";
+import { GapBadges } from "../gaps/GapBadges";
 import { comparisonPath } from "./address";
 import styles from "./ComparePage.module.css";
 import { SideMark } from "./SideMark";
@@ -45,11 +45,7 @@ function Named({ side, conversation }: { side: "A" | "B"; conversation: Conversa
           </bdi>
         )}
         <Ago time={start_time} />
-        {gaps.length > 0 && (
-          <span className="badge" data-tone="warning" title="What was not recorded cannot be compared.">
-            {plural(gaps.length, "gap")}
-          </span>
-        )}
+        <GapBadges gaps={gaps} />
       </p>
     </div>
   );

@@ -5,7 +5,8 @@ import { type ContextWindow, contextQuery, type Source } from "../../api/inspect
 import type { Event } from "../../api/types";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
-import { PayloadsGone } from "../keeps/Loss";
+import { useStandingError } from "../../ui/useStandingError";
+import { PayloadsGone } from "../gaps/PayloadsGone";
 import { WhyNoMessages } from "../step/kinds/Exchange";
 import { measuresOf } from "../step/measures";
 import { Pair } from "../step/Section";
@@ -21,7 +22,8 @@ export function ContextTab({ event, duplicates }: { event: Event; duplicates: Ev
   const { conversationId, stepOf } = use(Surroundings);
   const why = use(WhyNoMessages);
   const { data, error, refetch } = useQuery(contextQuery(conversationId, event.id, stepOf.size));
-  if (!data) return error ? <RequestFailed error={error} what="Context window" onRetry={refetch} /> : <Loading />;
+  const failure = useStandingError(error);
+  if (!data) return failure ? <RequestFailed error={failure} what="Context window" onRetry={refetch} /> : <Loading />;
   if (data.sections.length === 0) {
     if (data.payload_loss) return <PayloadsGone loss={data.payload_loss} />;
     return (

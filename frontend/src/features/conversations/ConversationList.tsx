@@ -11,6 +11,7 @@ import { ConversationTable } from "./ConversationTable";
 import { type Filters, isNarrowed, readsPayloads } from "./filters";
 import { LoadMore } from "./LoadMore";
 import { SearchProgress } from "./SearchProgress";
+import { Unsearched } from "./Unsearched";
 import { useConversationList } from "./useConversationList";
 import { useReadersPlace } from "./useReadersPlace";
 
@@ -90,6 +91,11 @@ export function ConversationList({ project, filters, onClearFilters }: Props) {
         )}
       </div>
       <div className={styles.scroller} {...scrollerProps}>
+        <Unsearched pages={shown.data?.pages ?? []} banner>
+          <button type="button" className="link" onClick={() => shown.refetch({ cancelRefetch: false })}>
+            {shown.isRefetching ? "Searching…" : "Search again"}
+          </button>
+        </Unsearched>
         {content()}
       </div>
     </div>

@@ -4,15 +4,14 @@ import type { ListedConversation } from "../../api/conversations";
 import { may } from "../../api/roles";
 import type { Project } from "../../api/types";
 import { Cost } from "../../ui/Cost";
+import { ErrorsBadge } from "../../ui/ErrorsBadge";
 import { formatAgo, formatCompact, formatCount, formatDuration, formatExactTime, UNKNOWN } from "../../ui/format";
-import { ErrorsBadge, GapsBadge } from "../../ui/ProblemBadges";
 import { Visible } from "../../ui/payload/Visible";
 import { describeTokens, totalTokens } from "../../ui/usage";
 import { useNow } from "../../ui/useNow";
 import { FeedbackBadges } from "../annotations/Feedback";
+import { GapBadges } from "../gaps/GapBadges";
 import { KeepBadges } from "../keeps/KeepBadges";
-import { LossBadge } from "../keeps/Loss";
-import { isLoss } from "../keeps/losses";
 import styles from "./ConversationTable.module.css";
 import { MatchingStep } from "./MatchingStep";
 import { rowAddress } from "./matching";
@@ -103,8 +102,7 @@ const Row = memo(function Row({ conversation, showsIdentities, listAddress, now,
           <TagBadges tags={conversation.tags} />
           {conversation.feedback && <FeedbackBadges counts={conversation.feedback} />}
           <ErrorsBadge count={conversation.error_count} />
-          <GapsBadge count={conversation.gaps.filter((gap) => !isLoss(gap)).length} />
-          <LossBadge gaps={conversation.gaps} />
+          <GapBadges gaps={conversation.gaps} />
           <KeepBadges isPinned={conversation.is_pinned} isHeld={conversation.is_held} />
         </div>
         <MatchingStep conversation={conversation} q={q} linkState={link.state} />

@@ -11,7 +11,7 @@ export function Preview({ preview }: { preview: ErasurePreview }) {
   return (
     <div className={styles.stack}>
       <Figures values={{ Conversations: conversations, Turns: turns, Steps: events }} />
-      <ul className={styles.points}>
+      <ul className="points">
         {projects.length > 0 && (
           <li>In {projects.map((each) => `${each.name} (${formatCount(each.conversations)})`).join(", ")}.</li>
         )}

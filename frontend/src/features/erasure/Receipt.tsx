@@ -42,7 +42,7 @@ export function Receipt({ erasure }: { erasure: Erasure }) {
         )}
       </Topic>
       <Topic title="What an erasure cannot reach">
-        <ul className={styles.points}>
+        <ul className="points">
           {not_reached.map((what) => (
             <li key={what}>{what}</li>
           ))}

@@ -1,18 +1,22 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { type RecordingPolicy, recordingPolicyQuery, setRecordingPolicy } from "../../api/recordingPolicy";
 import { may } from "../../api/roles";
 import { formatMinute } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { PeriodField } from "../../ui/PeriodField";
+import { UNIT_SECONDS } from "../../ui/period";
+import { Fields, SettingsForm, Switch } from "../settings/SettingsForm";
 import { useProject } from "../shell/useProject";
 import { Preview } from "./Preview";
 import styles from "./RecordingPage.module.css";
 
+const LONGEST_GRACE_SECONDS = 365 * UNIT_SECONDS.day;
+
 interface Draft {
   isSelective: boolean;
   percent: string;
-  graceSeconds: number | null;
+  graceSeconds: number;
 }
 
 function draftOf({ is_selective, sampled_share, grace_seconds }: RecordingPolicy): Draft {
@@ -29,32 +33,36 @@ export function PolicyForm({ policy }: { policy: RecordingPolicy }) {
   const share = percent === "" ? Number.NaN : Number(percent) / 100;
   const edit = (change: Partial<Draft>) => setEdits({ ...edits, ...change });
   const save = useMutation({
-    mutationFn: (grace_seconds: number) =>
-      setRecordingPolicy(project.id, { is_selective: isSelective, sampled_share: share, grace_seconds }),
+    mutationFn: () =>
+      setRecordingPolicy(project.id, { is_selective: isSelective, sampled_share: share, grace_seconds: graceSeconds }),
     onSuccess: (saved) => {
       queryClient.setQueryData(recordingPolicyQuery(project.id).queryKey, saved);
       setEdits(null);
     },
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (edits && graceSeconds !== null && !save.isPending) save.mutate(graceSeconds);
+  function discard() {
+    setEdits(null);
+    save.reset();
   }
 
   return (
-    <form className={styles.policy} onSubmit={submit} autoComplete="off">
-      <label className={styles.switch}>
-        <input
-          type="checkbox"
-          checked={isSelective}
-          disabled={!isAdmin}
-          onChange={({ target }) => edit({ isSelective: target.checked })}
-        />
-        Record selectively
-      </label>
-      <div className={styles.fields}>
-        <div>
+    <SettingsForm
+      isReadOnly={!isAdmin}
+      isEdited={edits !== null}
+      save={save}
+      problem={save.error?.message}
+      onSave={() => save.mutate()}
+      onDiscard={discard}
+    >
+      <Switch
+        label="Record selectively"
+        isOn={isSelective}
+        disabled={!isAdmin}
+        onChange={(isSelective) => edit({ isSelective })}
+      />
+      <Fields>
+        <div className={styles.share}>
           <label className="field">
             Sampled share, in percent
             <input
@@ -71,16 +79,15 @@ export function PolicyForm({ policy }: { policy: RecordingPolicy }) {
           </label>
           <p className="faint">Kept in full even if nothing went wrong.</p>
         </div>
-        <div>
-          <PeriodField
-            label="Grace period"
-            seconds={graceSeconds}
-            disabled={!isAdmin}
-            onChange={(seconds) => edit({ graceSeconds: seconds })}
-          />
-          <p className="faint">Counted from a conversation’s last span. A complaint in this time saves all of it.</p>
-        </div>
-      </div>
+        <PeriodField
+          label="Grace period"
+          hint="Counted from a conversation’s last span. A complaint in this time saves all of it."
+          seconds={graceSeconds}
+          longestSeconds={LONGEST_GRACE_SECONDS}
+          disabled={!isAdmin}
+          onChange={(seconds) => edit({ graceSeconds: seconds ?? graceSeconds })}
+        />
+      </Fields>
       {isAdmin && share >= 0 && share <= 1 && <Preview projectId={project.id} share={share} />}
       {isSelective && (
         <Notice tone="info">
@@ -89,19 +96,6 @@ export function PolicyForm({ policy }: { policy: RecordingPolicy }) {
           Payloads that it removes cannot be brought back.
         </Notice>
       )}
-      {save.error && (
-        <Notice tone="danger" role="alert">
-          <strong>Not saved.</strong> {save.error.message}
-        </Notice>
-      )}
-      {isAdmin && (
-        <footer>
-          <button type="submit" className="button primary" aria-disabled={!edits || save.isPending}>
-            Save changes
-          </button>
-          <p role="status">{edits ? "Unsaved changes" : save.isSuccess && "Saved."}</p>
-        </footer>
-      )}
-    </form>
+    </SettingsForm>
   );
 }

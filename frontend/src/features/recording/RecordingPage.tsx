@@ -19,9 +19,12 @@ export function RecordingPage() {
   const isAdmin = may("manageProject", project);
   const { data: policy, error, refetch } = useQuery(recordingPolicyQuery(project.id));
   const pinned = { pathname: paths.conversations(project.id), ...filtersAddress({ range: "all", is_pinned: true }) };
-  useTitle("Recording", project.name);
+  useTitle("Recording and holds", project.name);
   return (
-    <Page title="Recording" lead="Which conversations keep their payloads, and which are kept past retention.">
+    <Page
+      title="Recording and holds"
+      lead="Which conversations keep their payloads, and which are kept past retention."
+    >
       {!isAdmin && <Notice tone="neutral">Only an admin of {project.tenant.name} can change these.</Notice>}
       <Topic
         title="Selective recording"

@@ -1,12 +1,12 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { type SubmitEvent, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { may } from "../../api/roles";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Loading } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { useTitle } from "../../ui/useTitle";
-import form from "../settings/SettingsPage.module.css";
+import { SettingsForm } from "../settings/SettingsForm";
 import { useProject } from "../shell/useProject";
 import { type Draft, draftOf, inFormWords, rulesOf } from "./draft";
 import { Preview } from "./Preview";
@@ -47,38 +47,23 @@ function Editor({ projectId, saved }: { projectId: string; saved: Rules }) {
     },
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (edited && !save.isPending) save.mutate(edited);
-  }
-
   function change(next: Draft | null) {
     setEdited(next);
     if (save.isError) save.reset();
   }
 
   return (
-    <form className={form.form} onSubmit={submit} autoComplete="off">
+    <SettingsForm
+      action="Save rules"
+      saved="Saved. This applies from now on."
+      isEdited={edited !== null}
+      save={save}
+      problem={save.error && inFormWords(save.error.message, rulesOf(draft))}
+      onSave={() => save.mutate(draft)}
+      onDiscard={() => change(null)}
+    >
       <RuleFields draft={draft} edit={(fields) => change({ ...draft, ...fields })} />
       <Preview projectId={projectId} draft={draft} />
-      <footer className={form.actions}>
-        {save.error && (
-          <Notice tone="danger" role="alert">
-            <strong>Not saved.</strong> {inFormWords(save.error.message, rulesOf(draft))}
-          </Notice>
-        )}
-        <div>
-          <button type="submit" className="button primary" aria-disabled={!edited || save.isPending}>
-            Save rules
-          </button>
-          {edited && (
-            <button type="button" className="button" onClick={() => change(null)}>
-              Discard
-            </button>
-          )}
-          <p role="status">{edited ? "Unsaved changes" : save.isSuccess && "Saved. This applies from now on."}</p>
-        </div>
-      </footer>
-    </form>
+    </SettingsForm>
   );
 }

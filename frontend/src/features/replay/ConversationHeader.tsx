@@ -1,4 +1,4 @@
-import { ArrowLeft, Clock, Download, GitCompareArrows, Hash, User } from "lucide-react";
+import { ArrowLeft, Clock, Download, GitCompareArrows, Hash, Snowflake, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import { may } from "../../api/roles";
@@ -14,6 +14,7 @@ import { ConversationAnnotations } from "../annotations/ConversationAnnotations"
 import { filtersAddress } from "../conversations/filters";
 import { titleOf } from "../conversations/titleOf";
 import { EraseConversation } from "../erasure/EraseButton";
+import { RedactedBadge } from "../gaps/GapBadges";
 import { KeepButtons } from "../keeps/KeepButtons";
 import { useTimeRange } from "../range/useTimeRange";
 import { useProject } from "../shell/useProject";
@@ -66,6 +67,12 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
               </time>
             </li>
           </ul>
+          {conversation.tier === "cold" && (
+            <span className="badge" title="Its payloads are read from the object store, which can take a moment.">
+              <Snowflake /> Cold storage
+            </span>
+          )}
+          <RedactedBadge gaps={conversation.gaps} />
           <ConversationAnnotations conversation={conversation} />
         </div>
       </div>

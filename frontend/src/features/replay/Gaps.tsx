@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Gap } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { Visible } from "../../ui/payload/Visible";
-import { isLoss } from "../keeps/losses";
+import { isLoss, isOmission, isRedaction } from "../gaps/kinds";
 import styles from "./Gaps.module.css";
 import { type GapGroup, gapName, groupGaps } from "./gapGroups";
 import type { Outline } from "./outline";
@@ -17,7 +17,7 @@ interface Linking {
 
 /** What the recording lacks, with links to the steps. Each of those says why, and how to mend it. */
 export function Gaps({ gaps, ...linking }: Linking & { gaps: Gap[] }) {
-  const [losses, others] = [gaps.filter(isLoss), gaps.filter((gap) => !isLoss(gap))];
+  const [losses, others] = [gaps.filter(isLoss), gaps.filter(isOmission)];
   return (
     <>
       {losses.map(({ code, message }) => (
@@ -63,9 +63,9 @@ function GapLinks({ group: { name, message, eventIds }, outline, onSelect }: Lin
 }
 
 export function GapNotes({ gaps }: { gaps: Gap[] }) {
-  return gaps.map(({ code, message }) => (
-    <Notice key={code} tone="warning">
-      <strong>{gapName(code)}.</strong> <Visible>{message}</Visible>
+  return gaps.map((gap) => (
+    <Notice key={gap.code} tone={isRedaction(gap) ? "neutral" : "warning"}>
+      <strong>{gapName(gap.code)}.</strong> <Visible>{gap.message}</Visible>
     </Notice>
   ));
 }

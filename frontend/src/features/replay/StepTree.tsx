@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
 import { actOnKey, useShortcuts } from "../../ui/useShortcuts";
+import { isOmission } from "../gaps/kinds";
 import type { ViewProps } from "../views/ViewProps";
 import { ancestorsOf, type Row, type Step } from "./outline";
 import { rowElementId, StepRow, TurnRow } from "./StepRows";
@@ -30,7 +31,7 @@ export function StepTree(props: Props) {
   const { gaps } = conversation;
   const tree = useRef<HTMLDivElement>(null);
   const turnsById = useMemo(() => new Map(turns?.map((turn) => [turn.trace_id, turn])), [turns]);
-  const incomplete = useMemo(() => new Set(gaps.map(({ event_id }) => event_id)), [gaps]);
+  const incomplete = useMemo(() => new Set(gaps.filter(isOmission).map(({ event_id }) => event_id)), [gaps]);
   const selectedAt = selected ? rows.indexOf(selected) : -1;
 
   const virtual = useVirtualizer({

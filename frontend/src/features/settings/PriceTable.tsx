@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { newRow, type PriceRow, RATES, type Rate } from "./draft";
-import styles from "./SettingsPage.module.css";
+import styles from "./GeneralPage.module.css";
 
 const COLUMNS = Object.entries(RATES) as [Rate, string][];
 const REQUIRED: Rate[] = ["input", "output"];

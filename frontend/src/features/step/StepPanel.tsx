@@ -10,8 +10,9 @@ import { formatCount } from "../../ui/format";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { Tabs } from "../../ui/Tabs";
+import { useStandingError } from "../../ui/useStandingError";
 import { useAnnotationCount } from "../annotations/useAnnotationCount";
-import { PayloadsGone } from "../keeps/Loss";
+import { PayloadsGone } from "../gaps/PayloadsGone";
 import type { Outline } from "../replay/outline";
 import { useProject } from "../shell/useProject";
 import { Attributes } from "./Attributes";
@@ -102,7 +103,8 @@ function NotesLabel({ conversationId, eventId }: Target) {
 
 function Payload({ conversationId, eventId, view }: Target & { view: keyof typeof BODIES }) {
   const { data, error, refetch } = useQuery(eventQuery(conversationId, eventId));
-  if (!data) return error ? <RequestFailed error={error} what="Step" onRetry={refetch} /> : <Loading />;
+  const failure = useStandingError(error);
+  if (!data) return failure ? <RequestFailed error={failure} what="Step" onRetry={refetch} /> : <Loading />;
   if (data.payload_loss && view !== "json") return <PayloadsGone loss={data.payload_loss} />;
   const Body = BODIES[view];
   return <Body detail={data} />;

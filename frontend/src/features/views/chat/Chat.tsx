@@ -5,6 +5,7 @@ import { chatQuery } from "../../../api/chat";
 import { Notice } from "../../../ui/Notice";
 import { Loading } from "../../../ui/Placeholder";
 import { RequestFailed } from "../../../ui/RequestFailed";
+import { useStandingError } from "../../../ui/useStandingError";
 import { useReveal } from "../useReveal";
 import type { ViewProps } from "../ViewProps";
 import styles from "./Chat.module.css";
@@ -15,8 +16,9 @@ const USUAL_HEIGHT = 220;
 
 export default function Chat(props: ViewProps) {
   const { data, error, refetch } = useQuery(chatQuery(props.conversation));
+  const failure = useStandingError(error);
   const exchanges = useMemo(() => data && exchangesOf(data, props.outline), [data, props.outline]);
-  if (!exchanges) return error ? <RequestFailed error={error} what="The chat" onRetry={refetch} /> : <Loading />;
+  if (!exchanges) return failure ? <RequestFailed error={failure} what="The chat" onRetry={refetch} /> : <Loading />;
   return (
     <>
       {exchanges.every(({ question, answer, hasLostPayloads }) => !question && !answer && !hasLostPayloads) && (

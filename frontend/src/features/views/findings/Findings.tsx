@@ -7,6 +7,7 @@ import { plural } from "../../../ui/format";
 import { Notice } from "../../../ui/Notice";
 import { Loading, Placeholder } from "../../../ui/Placeholder";
 import { RequestFailed } from "../../../ui/RequestFailed";
+import { useStandingError } from "../../../ui/useStandingError";
 import { useReveal } from "../useReveal";
 import type { ViewProps } from "../ViewProps";
 import { FindingCard } from "./FindingCard";
@@ -18,7 +19,8 @@ const USUAL_HEIGHT = 130;
 
 export default function Findings(props: ViewProps) {
   const { data, error, refetch } = useQuery(findingsQuery(props.conversation));
-  if (!data) return error ? <RequestFailed error={error} what="The findings" onRetry={refetch} /> : <Loading />;
+  const failure = useStandingError(error);
+  if (!data) return failure ? <RequestFailed error={failure} what="The findings" onRetry={refetch} /> : <Loading />;
   return (
     <>
       {!data.is_complete && (

@@ -1,5 +1,4 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import type { SubmitEvent } from "react";
 import { changeProject, projectsQuery } from "../../api/projects";
 import { may } from "../../api/roles";
 import { Notice } from "../../ui/Notice";
@@ -7,8 +6,9 @@ import { Page, Topic } from "../../ui/Page";
 import { useTitle } from "../../ui/useTitle";
 import { useProject } from "../shell/useProject";
 import { changeOf, type Draft, fieldsOf, inFormWords } from "./draft";
+import styles from "./GeneralPage.module.css";
 import { PriceTable } from "./PriceTable";
-import styles from "./SettingsPage.module.css";
+import { SettingsForm } from "./SettingsForm";
 import { useDraft } from "./useDraft";
 
 const NAMES = [
@@ -16,7 +16,7 @@ const NAMES = [
   { field: "user_attributes", label: "End user", example: "metadata.customer_id" },
 ] as const;
 
-export function SettingsPage() {
+export function GeneralPage() {
   const { project } = useProject();
   const queryClient = useQueryClient();
   const { draft, edit, drop } = useDraft(project.id);
@@ -31,11 +31,6 @@ export function SettingsPage() {
   });
   useTitle("Settings", project.name);
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (draft && !save.isPending) save.mutate(draft);
-  }
-
   function discard() {
     drop(draft);
     save.reset();
@@ -43,11 +38,19 @@ export function SettingsPage() {
 
   return (
     <Page
-      title="Settings"
+      title="General"
       lead="How this project reads its spans. Changes apply to spans that arrive afterwards; what is recorded stays as it is."
     >
       {readOnly && <Notice tone="neutral">Only an admin of {project.tenant.name} can change these.</Notice>}
-      <form className={styles.form} onSubmit={submit} autoComplete="off">
+      <SettingsForm
+        saved="Saved. This applies to spans from now on."
+        isReadOnly={readOnly}
+        isEdited={draft !== undefined}
+        save={save}
+        problem={save.error && inFormWords(save.error.message)}
+        onSave={() => draft && save.mutate(draft)}
+        onDiscard={discard}
+      >
         <Topic
           title="Attribute names"
           lead={
@@ -87,29 +90,7 @@ export function SettingsPage() {
         >
           <PriceTable rows={fields.prices} readOnly={readOnly} onChange={(prices) => edit({ prices })} />
         </Topic>
-        {!readOnly && (
-          <footer className={styles.actions}>
-            {save.error && (
-              <Notice tone="danger" role="alert">
-                <strong>Not saved.</strong> {inFormWords(save.error.message)}
-              </Notice>
-            )}
-            <div>
-              <button type="submit" className="button primary" aria-disabled={!draft || save.isPending}>
-                Save changes
-              </button>
-              {draft && (
-                <button type="button" className="button" onClick={discard}>
-                  Discard
-                </button>
-              )}
-              <p role="status">
-                {draft ? "Unsaved changes" : save.isSuccess && "Saved. This applies to spans from now on."}
-              </p>
-            </div>
-          </footer>
-        )}
-      </form>
+      </SettingsForm>
     </Page>
   );
 }
