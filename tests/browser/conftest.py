@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from playhead_server.web.bundle import INDEX
+from tests.browser.cold import maintain
 from tests.browser.guard import Guard
 from tests.browser.screens import add_member, submit_login
+from tests.support.erasing import turn
 from tests.support.processes import wait_for
 from tests.support.programs import need_chromium
 from tests.support.stack import Stack
@@ -92,3 +94,20 @@ def demo(page, cookies_of, demo_reader):
 @pytest.fixture(scope="package")
 def demo_reader(site):
     return add_member(site, "local", "viewer")
+
+
+@pytest.fixture(scope="package")
+def archive(site):
+    """A project whose turns go cold once sealed. Those of the conversations "parcel" and "invoice" have."""
+    project = site.project()
+    project.change(cold_after_seconds=0)
+    project.send(*turn(1, "parcel", "ann", "Where is my parcel?"), *turn(2, "invoice", "bob", "Resend my invoice"))
+    maintain(site)
+    return project
+
+
+@pytest.fixture
+def archivist(page, archive, cookies_of):
+    """The page, logged in as the owner of `archive`."""
+    page.context.add_cookies(cookies_of(archive.email))
+    return page

@@ -42,6 +42,18 @@ def list_path(project):
     return f"/projects/{project.id}/conversations"
 
 
+def settings_path(project, section):
+    return f"/projects/{project.id}/settings/{section}"
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def dialog(page):
+    return page.get_by_role("dialog")
+
+
 def button(page, name):
     return page.get_by_role("button", name=name)
 

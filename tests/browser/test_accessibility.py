@@ -3,7 +3,16 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.listing import choose_filter
-from tests.browser.screens import button, heading, open_tab, press, rows, section, steps
+from tests.browser.screens import button, heading, link, open_tab, press, rows, section, settings_path, steps
+
+WIDEST = "Math.max(...[...document.querySelectorAll('body, main, table, form')].map((box) => box.scrollWidth))"
+SETTINGS = {
+    "Storage and retention": "Compression",
+    "Recording and holds": "Sampled share, in percent",
+    "Redaction": "Built-in rules",
+    "Erasure": "History",
+    "Delete": "This tenant",
+}
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -65,10 +74,21 @@ def test_a_filter_is_set_and_left_by_keyboard_alone(demo):
 
 def test_nothing_spills_sideways_on_a_phone(demo):
     demo.set_viewport_size({"width": 375, "height": 700})
-    spill = "Math.max(...[...document.querySelectorAll('body, main, table')].map((box) => box.scrollWidth))"
-    assert demo.evaluate(spill) <= 375
+    assert demo.evaluate(WIDEST) <= 375
 
     rows(demo).first.click()
     steps(demo, "Model call").first.click()
     expect(section(demo, "Output")).to_be_visible()
-    assert demo.evaluate(spill) <= 375
+    assert demo.evaluate(WIDEST) <= 375
+
+
+def test_the_settings_pass_axe_and_fit_a_phone(owner, project):
+    owner.set_viewport_size({"width": 375, "height": 700})
+    owner.goto(settings_path(project, "delete"))
+    for name, shown in SETTINGS.items():
+        link(owner, name).click()
+        expect(owner.get_by_text(shown, exact=True)).to_be_visible()
+        assert owner.evaluate(WIDEST) <= 375, name
+        for scheme in ("light", "dark"):
+            owner.emulate_media(color_scheme=scheme)
+            assert serious_findings(owner) == [], name

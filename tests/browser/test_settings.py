@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
-from tests.browser.screens import button, panel, record
+from tests.browser.screens import button, link, panel, record
 from tests.support.spans import chat
 
 
@@ -34,3 +34,9 @@ def test_a_viewer_can_only_read_the_settings(demo):
     demo.get_by_role("link", name="Settings").click()
     expect(demo.get_by_role("textbox", name="End user")).not_to_be_editable()
     expect(button(demo, "Save changes")).to_have_count(0)
+
+    sections = demo.get_by_role("navigation", name="Settings").get_by_role("link")
+    expect(sections).to_have_text(["General", "Storage and retention", "Recording and holds"])
+    link(demo, "Storage and retention").click()
+    expect(demo.get_by_role("spinbutton", name="Keep metrics for")).to_be_disabled()
+    expect(button(demo, "Save")).to_have_count(0)
