@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.processes import clean_environment
+from tests.support.s3 import CREDENTIALS, S3
 from tests.support.services import Postgres
 from tests.support.stack import Stack
 
@@ -30,6 +31,15 @@ def postgres():
     server = Postgres()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def s3():
+    """While it runs, this process has its credentials and no others."""
+    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True):
+        server = S3()
+        yield server
+        server.close()
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgres"])

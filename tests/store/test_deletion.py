@@ -2,7 +2,6 @@
 
 import pytest
 from django.apps import apps
-from tests.support.everything import fill
 
 from playhead_server.config.jobs import maintain
 from playhead_server.removal.registry import ACCESS, CONTENT, OWNERS, SETTINGS
@@ -12,6 +11,7 @@ from playhead_server.tenancy.models import User
 from tests.support.alerts import add_rule, add_unsendable_destination
 from tests.support.annotations import Teammate
 from tests.support.erasing import ask, names, state, turn
+from tests.support.everything import fill
 from tests.support.spans import export_request
 
 
@@ -34,6 +34,7 @@ def objects(prefix):
 def test_a_project_is_out_of_reach_at_once_and_then_leaves_nothing(new_project):
     sibling = new_project()
     sibling.record(*turn(1, "stays", "ann", "hers"))
+    sibling.seal()
     maintain()
     before = row_counts()
     doomed = new_project(sibling.tenant_slug, "doomed")

@@ -4,6 +4,7 @@ from unittest import mock
 
 from playhead_server.conversations import readings
 from tests.support.annotations import add, later_feedback, link
+from tests.support.dialogue import memory_write
 from tests.support.erasing import turn
 from tests.support.keeping import decide, named, record_selectively
 from tests.support.spans import agent, chat, log, span
@@ -24,8 +25,7 @@ def fill(project):
     # Its root comes late, and moves it.
     project.record(chat(2, prompt="third", parent=1, trace=3))
     project.record(agent(1, "hot", "ann", trace=3))
-    remembered = {"gen_ai.operation.name": "update_memory", "gen_ai.memory.records": '[{"id": "m", "content": "tea"}]'}
-    project.record(span(3, "remember", remembered, parent=1, trace=3))
+    project.record(memory_write(3, "drink", "tea", parent=1, trace=3))
     project.send_logs(log(1, "note", "fourth", trace=3))
     project.record(later_feedback("of a turn that never came", 1, about=link(1, trace=99), trace=4))
     quarantine(project, span(1, trace=5))

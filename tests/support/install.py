@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from tests.support.programs import chromium_program, postgres_folder, redis_program
+from tests.support.programs import SEAWEEDFS_HOME, chromium_program, postgres_folder, redis_program, seaweedfs_program
 
 DEBIAN_PACKAGES = {"postgresql": postgres_folder, "redis-server": redis_program, "chromium": chromium_program}
 
@@ -23,13 +23,23 @@ def apt_get():
     return ["sudo", "-n", *command] if may_sudo else None
 
 
+def install_seaweedfs():
+    """Debian has no package of it."""
+    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
+        print("Installing SeaweedFS for the tests...", flush=True)
+        source = ["--override-channels", "--channel", "conda-forge"]
+        subprocess.run([conda, "create", "--yes", "--quiet", "--prefix", SEAWEEDFS_HOME, *source, "seaweedfs"])
+
+
 def main():
+    if not seaweedfs_program():
+        install_seaweedfs()
     if (packages := missing_packages()) and (apt := apt_get()):
         print(f"Installing {', '.join(packages)} for the tests...", flush=True)
         subprocess.run([*apt, "update"], check=False)
         for package in packages:
             subprocess.run([*apt, "install", "-y", "--no-install-recommends", package], stdout=subprocess.DEVNULL)
-    if packages := missing_packages():
+    if packages := missing_packages() + ([] if seaweedfs_program() else ["seaweedfs"]):
         print(f"Could not install {', '.join(packages)}. The tests that need them are skipped, or in CI fail.")
 
 

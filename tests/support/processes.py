@@ -6,12 +6,18 @@ import subprocess
 import time
 
 # Nothing that a developer has set for their own install or exporters may reach a test.
-_PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_")
+_PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_", "AWS_")
+ISOLATED = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "no_proxy": "*",
+}
 
 
 def clean_environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(_PERSONAL)}
-    return inherited | {"AWS_EC2_METADATA_DISABLED": "true", "no_proxy": "*"} | settings
+    return inherited | ISOLATED | settings
 
 
 _handed_out = set()

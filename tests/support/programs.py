@@ -2,15 +2,17 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+SEAWEEDFS_HOME = Path(sys.prefix) / "seaweedfs"
 
 
-def _missing(what, package):
-    pytest.skip(f"{what} is missing. Install it (Debian: apt-get install {package}) and run the tests again.")
+def _missing(what, package, how="Debian: apt-get install"):
+    pytest.skip(f"{what} is missing. Install it ({how} {package}) and run the tests again.")
 
 
 def postgres_folder():
@@ -38,6 +40,10 @@ def chromium_program():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def seaweedfs_program():
+    return shutil.which("weed") or shutil.which(SEAWEEDFS_HOME / "bin" / "weed")
+
+
 def need_postgres():
     return postgres_folder() or _missing("PostgreSQL 15 or newer", "postgresql")
 
@@ -48,3 +54,7 @@ def need_redis():
 
 def need_chromium():
     return chromium_program() or _missing("Chromium", "chromium")
+
+
+def need_seaweedfs():
+    return seaweedfs_program() or _missing("SeaweedFS", "seaweedfs", "from Homebrew or conda-forge, as")
