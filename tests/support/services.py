@@ -55,6 +55,12 @@ class Postgres:
     def dump(self, url):
         return subprocess.run([self.programs / "pg_dump", url], check=True, capture_output=True).stdout
 
+    def restore(self, dump):
+        """Into a new database, whose URL it returns."""
+        command = [self.programs / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url := self.new_database()]
+        subprocess.run(command, input=dump, check=True, capture_output=True)
+        return url
+
 
 class Redis:
     def __init__(self, folder):

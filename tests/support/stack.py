@@ -18,11 +18,12 @@ from tests.support.processes import clean_environment, free_port, kill, spawn, w
 from tests.support.services import Redis
 
 PLAYHEAD = Path(sys.executable).with_name("playhead")
+POISONED = (sys.executable, "-P", Path(__file__).with_name("poisoned_playhead.py"))
 PASSWORD = "correct horse battery"
 
 
 class Stack:
-    def __init__(self, home, postgres=None, *, program=PLAYHEAD, **settings):
+    def __init__(self, home, postgres=None, *, program=(PLAYHEAD,), **settings):
         self.home, self.postgres, self.program = home, postgres, program
         self.data, self.log = home / "data", home / "playhead.log"
         self.port, self.grpc_port = free_port(), free_port()
@@ -58,7 +59,7 @@ class Stack:
         return self
 
     def spawn(self, role, *arguments):
-        self.processes[role] = spawn([self.program, role, *arguments], self.log, env=self.env, cwd=self.home)
+        self.processes[role] = spawn([*self.program, role, *arguments], self.log, env=self.env, cwd=self.home)
 
     def serve(self, *arguments):
         self.spawn("serve", *self.ports, *arguments)
@@ -75,7 +76,7 @@ class Stack:
 
     def run(self, *arguments, check=True, timeout=120, **settings):
         done = subprocess.run(
-            [self.program, *arguments],
+            [*self.program, *arguments],
             env=self.env | settings,
             cwd=self.home,
             capture_output=True,
