@@ -94,6 +94,8 @@ def test_requests_reuse_their_connections_to_the_database(postgres, tmp_path):
         ("PLAYHEAD_SEAL_AFTER_SECONDS", "5m"),
         ("PLAYHEAD_DATABASE_URL", "mysql://db/playhead"),
         ("PLAYHEAD_PUBLIC_URL", "https://example.com/playhead"),
+        ("PLAYHEAD_S3_BUCKET", "s3://recordings/playhead"),
+        ("PLAYHEAD_S3_ENDPOINT_URL", "http://127.0.0.1:8333"),
         ("PLAYHEAD_DATA_DIR", f"{os.devnull}/data"),
     ],
 )

@@ -95,7 +95,7 @@ def encrypted_rows(stack):
 def test_one_person_in_every_store_is_erased_under_load_and_nothing_brings_her_back(stack, tmp_path):
     project, outsider = stack.project(), stack.project()
     spans = {place: turn(number, place, HER, hers(place)) for number, place in enumerate(PLACES[:5], 1)}
-    spans["quarantine"][0].name = "poison"
+    spans["quarantine"][0].name, spans["inbox"][0].name = "poison", "stuck"
 
     # Her first cold turn is sealed with his, and then moves to her conversation.
     project.send(chat(2, prompt=hers("cold"), parent=1, trace=9, more={"gen_ai.conversation.id": "bobs"}))
@@ -129,8 +129,11 @@ def test_one_person_in_every_store_is_erased_under_load_and_nothing_brings_her_b
 
     project.change(cold_after_seconds=0)
     with over_and_over(send_more, lambda: maintain(stack)):
+        (tmp_path / "stuck").touch()
         project.send(*spans["inbox"])
         erasure = ask(project, user_id=HER)
+        assert (state(project, erasure)["stage"], project.conversations(external_id="inbox")) == ("waiting", [])
+        (tmp_path / "stuck").unlink()
         wait_for(lambda: state(project, erasure)["status"] == "complete", "the erasure")
     project.settle()
 

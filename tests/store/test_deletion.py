@@ -1,9 +1,12 @@
 """Deleting a project or a tenant."""
 
+from uuid import UUID
+
 import pytest
 from django.apps import apps
 
 from playhead_server.config.jobs import maintain
+from playhead_server.ingest.models import Refusal
 from playhead_server.removal.registry import ACCESS, CONTENT, OWNERS, SETTINGS
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.chosen import object_store
@@ -16,7 +19,9 @@ from tests.support.spans import export_request
 
 
 def row_counts():
-    return {table.label: table.rows().count() for table in (*CONTENT, *SETTINGS, *ACCESS, *OWNERS)}
+    counts = {table.label: table.rows().count() for table in (*CONTENT, *SETTINGS, *ACCESS, *OWNERS)}
+    # A revoked key's refusal belongs to no project.
+    return counts | {"ingest.Refusal": Refusal.objects.exclude(project_id=UUID(int=0)).count()}
 
 
 def furnish(project):

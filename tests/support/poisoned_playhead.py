@@ -1,4 +1,10 @@
-"""The `playhead` command with a bug: a span called "poison" cannot be indexed."""
+"""The `playhead` command with two faults.
+
+A span called "poison" cannot be indexed. One called "stuck" stays in the inbox while a file of that name exists.
+"""
+
+import time
+from pathlib import Path
 
 from playhead._cli import main
 from playhead_server.dialects import facts
@@ -9,6 +15,8 @@ _read_facts = facts.read_facts
 def read_facts(view, *arguments):
     if view.span.name == "poison":
         raise RuntimeError("planted")
+    while view.span.name == "stuck" and Path("stuck").exists():
+        time.sleep(0.05)
     return _read_facts(view, *arguments)
 
 

@@ -99,7 +99,9 @@ def _names(columns: list[Column]) -> str:
 
 
 def _values(columns: list[Column], rows: Sequence[Model]) -> Iterator[tuple[Any, ...]]:
-    return map(attrgetter(*(column.attname for column in columns)), rows)
+    values = map(attrgetter(*(column.attname for column in columns)), rows)
+    # Of a single name, attrgetter makes no tuple.
+    return values if len(columns) > 1 else zip(values, strict=True)
 
 
 def _postgres_type(column: Column) -> str:
