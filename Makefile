@@ -8,7 +8,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-frameworks lint bench bench-replay screenshot api-client pins
+.PHONY: run test test-frameworks lint bench bench-cold bench-queries bench-replay screenshot api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -30,6 +30,10 @@ lint: .venv/installed-dev $(NODE_READY)
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.install
 	$(BIN)/python -m bench.ingest $(ARGS)
+
+bench-cold: .venv/installed-dev
+	$(BIN)/python -m tests.support.install
+	$(BIN)/python -m bench.cold $(ARGS)
 
 bench-queries: .venv/installed-dev
 	$(BIN)/python -m tests.support.install

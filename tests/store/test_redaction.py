@@ -3,9 +3,11 @@ import json
 import pytest
 
 from playhead_server.analysis.redaction.records import RecordRedactor
+from playhead_server.config.jobs import maintain
 from playhead_server.ingest.quarantine import retry_quarantined
 from playhead_server.redaction.models import RuleSet
 from playhead_server.tenancy.models import Project
+from tests.support.erasing import ask, names, turn
 from tests.support.spans import agent, chat, key_values, log, span
 from tests.support.stored import stored_spans
 
@@ -78,6 +80,26 @@ def test_log_records_stay_distinct_and_are_kept_once(project):
     project.send_logs(log(1, "gen_ai.user.message", {"content": ANN}))
     project.settle()
     assert len(stored_spans(project)) == 2
+
+
+@pytest.mark.parametrize("span_comes_first", [True, False])
+def test_a_turn_says_so_when_only_its_log_record_was_redacted(project, span_comes_first):
+    set_rules(project, email=True)
+    sends = [lambda: project.send(chat(1)), lambda: project.send_logs(log(1, "gen_ai.user.message", {"content": ANN}))]
+    for send in sends if span_comes_first else reversed(sends):
+        send()
+        project.settle()
+    [conversation] = project.conversations()
+    assert [gap["code"] for gap in project.get(f"/conversations/{conversation['id']}")["gaps"]] == ["redacted"]
+
+
+def test_an_end_user_whose_id_the_rules_match_is_erased_for_good(project):
+    set_rules(project, email=True)
+    project.record(*turn(1, "hers", ANN, f"I am {ANN}"), *turn(2, "his", "bob@example.com", "I am not"))
+    ask(project, user_id=ANN)
+    maintain()
+    project.record(*turn(3, "hers again", ANN, "from before the erasure"))
+    assert (names(project), ANN.encode() in stored_bytes(project)) == (["his"], False)
 
 
 def test_a_span_that_cannot_be_redacted_is_quarantined_alone(project, monkeypatch):

@@ -151,6 +151,7 @@ class LogEntry(models.Model):
     digest = models.BigIntegerField()
     span_id = models.BigIntegerField()
     has_content = models.BooleanField()
+    was_redacted = models.BooleanField(default=False)
 
 
 class MemoryWrite(models.Model):

@@ -100,7 +100,8 @@ class Reader:
         # A redacted record is known by what was sent, so that it is recognised when sent again under other rules.
         as_sent = log.attributes.first(LOG_DIGEST)
         digest = as_sent if type(as_sent) is int else log_digest(self.keyring, raw)
-        entry = bulk.make(LogEntry, digest=digest, span_id=span_number(raw.span_id), has_content=carries_words(log))
+        marks = {"has_content": carries_words(log), "was_redacted": MARKER in log.attributes}
+        entry = bulk.make(LogEntry, digest=digest, span_id=span_number(raw.span_id), **marks)
         time_ns = log.time_ns if 0 < log.time_ns <= _LAST_START_NS else received_ns
         return Reading(raw, entry, self._with_origin(read_identity(log.attributes, self._own_keys), raw), time_ns)
 

@@ -15,7 +15,7 @@ from playhead_server.conversations.tree import replay_order
 from playhead_server.db import bulk
 from playhead_server.dialects.types import Kind
 
-DERIVED_COLUMNS = (*Verdict._fields, "lacks_parent", "lacks_content", "has_content")
+DERIVED_COLUMNS = (*Verdict._fields, "lacks_parent", "lacks_content", "has_content", "was_redacted")
 REVISED_COLUMNS = (*DERIVED_COLUMNS, "series_id", "tallied")
 _derived = attrgetter(*DERIVED_COLUMNS)
 # A trace of which only log records have arrived is not yet a turn.
@@ -53,9 +53,12 @@ def settle_trace(trace: Trace, events: Sequence[Event], log_entries: Sequence[Lo
     if not events:
         return []
     before = [(event, _derived(event)) for event in events if not event._state.adding]
-    if logged := {entry.span_id for entry in log_entries if entry.has_content}:
+    if log_entries:
+        worded = {entry.span_id for entry in log_entries if entry.has_content}
+        redacted = {entry.span_id for entry in log_entries if entry.was_redacted}
         for event in events:
-            event.has_content |= event.span_id in logged
+            event.has_content |= event.span_id in worded
+            event.was_redacted |= event.span_id in redacted
     order = replay_order(events)
     verdicts = count(order)
     missing: set[int | None] = {None}

@@ -14,6 +14,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="logentry",
+            name="was_redacted",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="trace",
             name="payload_loss",
             field=models.TextField(choices=[("not_selected", "Not Selected"), ("damaged", "Damaged")], null=True),
