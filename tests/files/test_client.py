@@ -66,7 +66,7 @@ def test_each_failure_has_its_own_error(embedded, project, conversation, monkeyp
     url, token, known = embedded.url, project.api_token, conversation["id"]
     failures = [
         (url, None, known, playhead.AccessDenied, "Set PLAYHEAD_API_TOKEN"),
-        (url, "wrong", known, playhead.AccessDenied, "unknown or revoked"),
+        (url, "wrong", known, playhead.AccessDenied, "unknown, revoked or expired"),
         (url, project.ingest_key, known, playhead.AccessDenied, "an ingest key"),
         (url, project.token("analyst"), known, playhead.AccessDenied, "role"),
         (url, token, uuid4(), playhead.NotFound, "has no conversation"),

@@ -135,7 +135,7 @@ def test_wrong_settings_say_which_and_show_no_secret(import_, embedded, project)
     advice = [
         ({"key": None}, "Set PLAYHEAD_API_KEY"),
         ({"key": "clé\nsecret"}, "Set PLAYHEAD_API_KEY"),
-        ({"key": "not-the-secret"}, "refused PLAYHEAD_API_KEY. The ingest key is unknown or revoked."),
+        ({"key": "not-the-secret"}, "refused PLAYHEAD_API_KEY. The ingest key is unknown, revoked or expired."),
         ({"key": project.api_token}, "That is an API token."),
         ({"url": f"127.0.0.1:{embedded.port}"}, "PLAYHEAD_URL must look like"),
         ({"url": f"{embedded.url}/api/v1"}, "Check PLAYHEAD_URL."),

@@ -97,8 +97,8 @@ def test_only_a_live_ingest_key_is_let_in(project):
 
     for authorization, cause in [
         ("", "Send an ingest key"),
-        ("Bearer phk_guess", "unknown or revoked"),
-        (f"Bearer {made['key']}", "unknown or revoked"),
+        ("Bearer phk_guess", "unknown, revoked or expired"),
+        (f"Bearer {made['key']}", "unknown, revoked or expired"),
         (f"Bearer {project.api_token}", "API token"),
     ]:
         status, message = refusal(project.export(body, authorization=authorization))

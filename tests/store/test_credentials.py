@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from playhead_server.tenancy import provisioning
+from playhead_server.tenancy.accounts import ensure_user
 from playhead_server.tenancy.credentials import create_login_link
 from playhead_server.tenancy.models import LoginLink, User
 from tests.support.stack import PASSWORD
@@ -29,7 +30,7 @@ class Browser(Client):
 
 @pytest.fixture
 def email(project):
-    return provisioning.ensure_user(project.email, PASSWORD).email
+    return ensure_user(project.email, PASSWORD).email
 
 
 def test_logging_in_and_out(email):

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from playhead_server.api.cells import as_text_cell
 from playhead_server.conversations.search import spreadsheet
 from tests.support.spans import agent, chat
 
@@ -54,9 +55,9 @@ def test_a_limit_that_is_reached_shows(three, monkeypatch, limit, value, kept, c
 
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", "\ta", "\ra", "  =1", "\u00a0+1", "007", "12e34", "1" * 16])
 def test_what_a_spreadsheet_would_run_or_change_is_marked_as_text(text):
-    assert spreadsheet.as_text_cell(text) == f"'{text}"
-    assert spreadsheet.as_text_cell(f"a{text}") == f"a{text}"
+    assert as_text_cell(text) == f"'{text}"
+    assert as_text_cell(f"a{text}") == f"a{text}"
 
 
 def test_a_formula_after_another_locales_separator_is_marked_too():
-    assert spreadsheet.as_text_cell("a;=1+1;b\n@c") == "a;'=1+1;b\n'@c"
+    assert as_text_cell("a;=1+1;b\n@c") == "a;'=1+1;b\n'@c"

@@ -1,5 +1,6 @@
 """Deleting a project or a tenant."""
 
+from unittest.mock import ANY
 from uuid import UUID
 
 import pytest
@@ -16,6 +17,7 @@ from tests.support.annotations import Teammate
 from tests.support.erasing import ask, names, state, turn
 from tests.support.everything import fill
 from tests.support.spans import export_request
+from tests.support.team import audit
 
 
 def row_counts():
@@ -52,7 +54,8 @@ def test_a_project_is_out_of_reach_at_once_and_then_leaves_nothing(new_project):
     assert [project["id"] for project in sibling.every("/projects")] == [sibling.id]
     maintain()
     assert state(sibling, erasure)["receipt"]["counts"]["projects"] == 1
-    assert row_counts() == before | {"tenancy.ApiToken": before["tenancy.ApiToken"] + 1}
+    assert row_counts() == before | {"tenancy.ApiToken": before["tenancy.ApiToken"] + 1, "audit.Entry": ANY}
+    assert audit(sibling, action="project.deleted")[0]["target"] == doomed.id
     assert objects(keys.segments_of(doomed.tenant, doomed.id)) == []
     assert sibling.conversations()[0]["user_id"] == "ann"
 

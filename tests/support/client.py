@@ -59,8 +59,9 @@ class Project:
             results += page["results"]
         return results
 
-    def token(self, role):
-        return self.call("POST", f"/tenants/{self.tenant}/tokens", {"name": role, "role": role}).json()["token"]
+    def token(self, role, **limits):
+        wanted = {"name": role, "role": role, **limits}
+        return self.call("POST", f"/tenants/{self.tenant}/tokens", wanted).json()["token"]
 
     def change(self, **settings):
         answer = self.call("PATCH", f"/projects/{self.id}", settings)

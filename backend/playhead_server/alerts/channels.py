@@ -3,23 +3,15 @@
 import hmac
 import html
 import json
-import smtplib
-import ssl
 import time
 from base64 import b64encode
-from contextlib import suppress
 from dataclasses import dataclass, field
-from email.utils import parseaddr
 from uuid import UUID
 
-from django.conf import settings
-from django.core.mail import EmailMessage
-from django.core.mail.backends.smtp import EmailBackend
-
-from playhead_server.alerts.destinations import NO_EMAIL
 from playhead_server.alerts.messages import Message
 from playhead_server.alerts.models import Channel
-from playhead_server.outbound.client import TOTAL_SECONDS, post
+from playhead_server.outbound.client import post
+from playhead_server.outbound.mail import send_email
 from playhead_server.outbound.targets import NotSent
 
 
@@ -71,41 +63,5 @@ def _send_webhook(letter: Letter) -> None:
 
 
 def _send_email(letter: Letter) -> None:
-    """The mail server is the operator's choice, not a tenant's, so it may be on a private network."""
-    if settings.EMAIL is None:
-        raise NotSent(NO_EMAIL)
-    message, sender = letter.message, settings.EMAIL.sender
-    headers = {
-        "Message-ID": f"<{letter.id.hex}@{parseaddr(sender)[1].rpartition('@')[2]}>",
-        "Auto-Submitted": "auto-generated",
-    }
-    body = f"{message.summary}\n\nOpen the dashboard:\n{message.url}\n"
-    email = EmailMessage(f"[Playhead] {message.title}", body, sender, [letter.address], headers=headers)
-    backend = EmailBackend(timeout=TOTAL_SECONDS, **settings.EMAIL.connection)
-    try:
-        backend.open()
-        backend.send_messages([email])
-    except (OSError, ValueError) as error:
-        raise NotSent(_email_trouble(error)) from None
-    finally:
-        # A message that was accepted is delivered, however the goodbye goes.
-        with suppress(OSError):
-            backend.close()
-
-
-def _email_trouble(error: Exception) -> str:
-    """The server's own words may quote the address."""
-    match error:
-        case smtplib.SMTPAuthenticationError():
-            return "The mail server refused the login in PLAYHEAD_EMAIL_URL."
-        case smtplib.SMTPRecipientsRefused():
-            return "The mail server refused the recipient."
-        case smtplib.SMTPResponseException():
-            return f"The mail server answered with code {error.smtp_code}."
-        case smtplib.SMTPNotSupportedError():
-            return "The mail server lacks the TLS or login that PLAYHEAD_EMAIL_URL asks for."
-        case ssl.SSLError():
-            return "TLS with the mail server failed."
-        case ValueError():
-            return "The message could not be written as an email."
-    return "The mail server could not be reached, or broke off."
+    message = letter.message
+    send_email(letter.address, message.title, f"{message.summary}\n\nOpen the dashboard:\n{message.url}\n", letter.id)

@@ -13,11 +13,11 @@ from playhead_server.alerts.limits import MAX_DESTINATIONS
 from playhead_server.alerts.models import Channel, Delivery, Destination, Outcome
 from playhead_server.db.locks import project_lock
 from playhead_server.outbound.client import check_url
+from playhead_server.outbound.mail import NO_EMAIL
 from playhead_server.outbound.targets import NotSent
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
-NO_EMAIL = "Email is not set up here. The operator must set PLAYHEAD_EMAIL_URL and PLAYHEAD_EMAIL_FROM."
 _ADDRESS, _SECRET = "alert address", "alert secret"
 
 

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,13 +8,16 @@ from rest_framework.views import APIView
 
 from playhead_server.alerts import destinations, rules
 from playhead_server.alerts import serializers as shapes
-from playhead_server.alerts.access import access_to_manage, origin_of, turn_to_test
+from playhead_server.alerts.access import access_to_manage, turn_to_test
 from playhead_server.alerts.delivery import send_test
 from playhead_server.alerts.models import Destination, Notification, Rule
 from playhead_server.api.bodies import read_json_body
+from playhead_server.api.origins import origin_of
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
+from playhead_server.tenancy.roles import MANAGE_PROJECT, SEE_TIMINGS
 
 _PAGED = [PageQuerySerializer]
 
@@ -31,8 +35,11 @@ class RuleListView(APIView):
         responses={201: shapes.AlertRuleSerializer},
     )
     def post(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
-        rule = rules.add_rule(project, **read_json_body(request, shapes.NewAlertRuleSerializer))
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
+        sent = read_json_body(request, shapes.NewAlertRuleSerializer)
+        with transaction.atomic():
+            rule = rules.add_rule(project, **sent)
+            record(request, project, Action.ALERT_RULE_CREATED, rule.id, name=rule.name)
         return Response(shapes.AlertRuleSerializer(rule).data, 201)
 
 
@@ -42,12 +49,18 @@ class RuleView(APIView):
     )
     def patch(self, request: Request, rule_id: UUID) -> Response:
         rule = access_to_manage(request, Rule, rule_id)
-        rule = rules.edit_rule(rule, **read_json_body(request, shapes.AlertRuleChangeSerializer))
+        sent = read_json_body(request, shapes.AlertRuleChangeSerializer)
+        with transaction.atomic():
+            record(request, rule.project, Action.ALERT_RULE_CHANGED, rule.id, name=rule.name, fields=sorted(sent))
+            rule = rules.edit_rule(rule, **sent)
         return Response(shapes.AlertRuleSerializer(rule).data)
 
     @extend_schema(operation_id="delete_alert_rule", responses={204: None})
     def delete(self, request: Request, rule_id: UUID) -> Response:
-        rules.delete_rule(access_to_manage(request, Rule, rule_id))
+        rule = access_to_manage(request, Rule, rule_id)
+        with transaction.atomic():
+            record(request, rule.project, Action.ALERT_RULE_DELETED, rule.id, name=rule.name)
+            rules.delete_rule(rule)
         return Response(status=204)
 
 
@@ -58,7 +71,7 @@ class DestinationListView(APIView):
     def get(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
         found = Destination.objects.filter(project=project).select_related("project").order_by("created_at", "id")
-        is_admin = standing.role.includes(MANAGE_PROJECTS)
+        is_admin = standing.may(MANAGE_PROJECT)
         return page_by_offset(request, found, shapes.AlertDestinationSerializer, is_admin=is_admin)
 
     @extend_schema(
@@ -67,9 +80,11 @@ class DestinationListView(APIView):
         responses={201: shapes.AddedAlertDestinationSerializer},
     )
     def post(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         sent = read_json_body(request, shapes.NewAlertDestinationSerializer)
-        added, secret = destinations.add_destination(project, origin=origin_of(request), **sent)
+        with transaction.atomic():
+            added, secret = destinations.add_destination(project, origin=origin_of(request), **sent)
+            record(request, project, Action.DESTINATION_CREATED, added.id, name=added.name, channel=added.channel)
         context = {"is_admin": True, "secret": secret}
         return Response(shapes.AddedAlertDestinationSerializer(added, context=context).data, 201)
 
@@ -83,12 +98,18 @@ class DestinationView(APIView):
     def patch(self, request: Request, destination_id: UUID) -> Response:
         destination = access_to_manage(request, Destination, destination_id)
         sent = read_json_body(request, shapes.AlertDestinationChangeSerializer)
-        edited = destinations.edit_destination(destination, origin=origin_of(request), **sent)
+        with transaction.atomic():
+            edited = destinations.edit_destination(destination, origin=origin_of(request), **sent)
+            details = {"name": edited.name, "fields": sorted(sent)}
+            record(request, destination.project, Action.DESTINATION_CHANGED, edited.id, **details)
         return Response(shapes.AlertDestinationSerializer(edited, context={"is_admin": True}).data)
 
     @extend_schema(operation_id="delete_alert_destination", responses={204: None})
     def delete(self, request: Request, destination_id: UUID) -> Response:
-        destinations.delete_destination(access_to_manage(request, Destination, destination_id))
+        destination = access_to_manage(request, Destination, destination_id)
+        with transaction.atomic():
+            record(request, destination.project, Action.DESTINATION_DELETED, destination.id, name=destination.name)
+            destinations.delete_destination(destination)
         return Response(status=204)
 
 
@@ -96,7 +117,7 @@ class DestinationTestView(APIView):
     @extend_schema(operation_id="test_alert_destination", request=None, responses=shapes.AlertTestSerializer)
     def post(self, request: Request, destination_id: UUID) -> Response:
         destination = access_to_manage(request, Destination, destination_id)
-        with turn_to_test(request, self, destination.project.tenant_id):
+        with turn_to_test(destination.project.tenant_id):
             error = send_test(destination)
         return Response({"delivered": error is None, "error": error})
 

@@ -17,9 +17,12 @@ def nanoseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // timedelta(microseconds=1) * 1000
 
 
+def time_at(nanoseconds: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=nanoseconds // 1000)
+
+
 def iso_time(nanoseconds: int) -> str:
-    moment = _EPOCH + timedelta(microseconds=nanoseconds // 1000)
-    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+    return time_at(nanoseconds).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 @extend_schema_field(OpenApiTypes.DATETIME)

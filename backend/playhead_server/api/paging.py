@@ -1,6 +1,6 @@
 """Lists are `{"results": [...], "next": URL or null}`. A cursor is the position at which the next page starts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -39,13 +39,13 @@ def page(request: Request, results: Iterable[Any], cursor: str | None, **more: A
 
 def offset_of(query: dict[str, Any]) -> int:
     cursor = query.get("cursor", "0")
-    if not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 10):
+    if not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 19):
         raise exceptions.ParseError(BAD_CURSOR)
     return int(cursor)
 
 
 def page_by_offset(
-    request: Request, rows: QuerySet[Model], item: type[serializers.Serializer[Any]], **context: Any
+    request: Request, rows: QuerySet[Model] | Sequence[Model], item: type[serializers.Serializer[Any]], **context: Any
 ) -> Response:
     """For lists that stay short."""
     query = read_query(request, PageQuerySerializer)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from rest_framework import exceptions, serializers
 
@@ -44,6 +44,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
             if wait := getattr(error, "wait", None):
                 headers["Retry-After"] = str(wait)
             return problem(error.status_code, " ".join(_messages(error.detail)), headers)
+        case ValidationError():
+            return problem(400, " ".join(error.messages))
         case RequestDataTooBig():
             return problem(413, "The request's body is over 1 MiB.")
         case SuspiciousOperation():

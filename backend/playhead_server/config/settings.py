@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "drf_spectacular",
     "playhead_server.tenancy",
+    "playhead_server.tenancy.audit",
     "playhead_server.storage",
     "playhead_server.conversations",
     "playhead_server.conversations.annotations",
@@ -77,6 +78,7 @@ STATIC_ROOT = PUBLIC if PUBLIC.exists() else None
 WHITENOISE_IMMUTABLE_FILE_TEST = r"-[\w-]{8}\.\w+$"
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 
+PASSWORD_LOGIN = True
 AUTH_USER_MODEL = "tenancy.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -119,6 +121,9 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "ENUM_NAME_OVERRIDES": {
         "Role": "playhead_server.tenancy.roles.Role",
+        "ProjectRole": "playhead_server.tenancy.roles.PROJECT_ROLES",
+        "Ability": "playhead_server.tenancy.roles.ABILITY_NAMES",
+        "AuditAction": "playhead_server.tenancy.audit.serializers.ACTIONS",
         "AnnotationSource": "playhead_server.conversations.annotations.models.Source",
         "TextSource": "playhead_server.conversations.inspection.serializers.SOURCES",
         "AlertMetric": "playhead_server.alerts.models.Metric",

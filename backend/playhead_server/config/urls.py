@@ -6,17 +6,16 @@ from playhead_server.api import problems
 from playhead_server.conversations.views import listing, replay
 from playhead_server.ingest import http as otlp
 from playhead_server.ingest import views as ingest
-from playhead_server.tenancy.views import credentials, projects, session
+from playhead_server.tenancy.views import session
 from playhead_server.web import views as web
 
 api: list[URLPattern | URLResolver] = [
     path("openapi.json", SpectacularJSONAPIView.as_view(authentication_classes=[])),
     path("session", session.SessionView.as_view()),
-    path("projects", projects.ProjectListView.as_view()),
+    path("", include("playhead_server.tenancy.urls")),
     path("projects/<uuid:project_id>/stats", ingest.StatsView.as_view()),
     path("projects/<uuid:project_id>/ingest", ingest.IngestStatusView.as_view()),
     path("projects/<uuid:project_id>/quarantine/retry", ingest.QuarantineRetryView.as_view()),
-    path("projects/<uuid:project_id>/keys", credentials.IngestKeyListView.as_view()),
     path("projects/<uuid:project_id>/conversations", listing.ConversationListView.as_view()),
     path("projects/<uuid:project_id>/conversations/search", listing.ConversationSearchView.as_view()),
     path("conversations/<uuid:conversation_id>", replay.ConversationView.as_view()),
@@ -40,9 +39,6 @@ api: list[URLPattern | URLResolver] = [
     path("", include("playhead_server.redaction.urls")),
     path("", include("playhead_server.alerts.urls")),
     path("", include("playhead_server.lifecycle.selective.urls")),
-    path("tenants/<uuid:tenant_id>/tokens", credentials.ApiTokenListView.as_view()),
-    path("tokens/<uuid:token_id>", credentials.ApiTokenView.as_view()),
-    path("keys/<uuid:key_id>", credentials.IngestKeyView.as_view()),
 ]
 
 urlpatterns = [

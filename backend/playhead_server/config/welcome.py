@@ -11,10 +11,12 @@ from django.db import transaction
 from playhead_server.config.environment import SetupError
 from playhead_server.ingest.models import Batch
 from playhead_server.tenancy import credentials
+from playhead_server.tenancy.accounts import ensure_user
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import IngestKey, Project, Tenant, User
-from playhead_server.tenancy.provisioning import ensure_project, ensure_tenant, ensure_user, set_member
+from playhead_server.tenancy.provisioning import ensure_project, ensure_tenant
 from playhead_server.tenancy.roles import Role
+from playhead_server.tenancy.team.members import Place, set_member
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +72,10 @@ def prepare_greeting(*, demo: bool, embedded: bool) -> bool:
         raise SetupError(f"The demo goes into a tenant called {LOCAL_TENANT!r}, but someone else's has that name.")
     tenant = ensure_tenant(LOCAL_TENANT, "Local")
     if not exists:
-        set_member(tenant, ensure_user(LOCAL_OWNER), Role.OWNER)
+        owner = ensure_user(LOCAL_OWNER)
+        set_member(None, tenant.id, owner, Place(Role.OWNER))
+        if first_start:
+            User.objects.filter(id=owner.id).update(is_operator=True)
     ensure_project(tenant, _OWN_PROJECT, "My agent")
     if demo:
         ensure_project(tenant, _DEMO_PROJECT, "Demo", is_demo=True)
@@ -98,7 +103,7 @@ def send_demo(url: str) -> None:
     if subprocess.run([sys.executable, "-P", "-m", "playhead_demo"], env=environment, check=False).returncode:
         logger.error("The demo data did not all arrive. The next start with --demo sends the rest.")
         return
-    credentials.revoke(key)
+    credentials.revoke(None, key)
     deadline = time.monotonic() + _INDEXING_PATIENCE_SECONDS
     while Batch.objects.filter(project=project).exists() and time.monotonic() < deadline:
         time.sleep(0.1)
@@ -108,4 +113,4 @@ def _standing_key(project: Project, name: str) -> tuple[IngestKey, str]:
     """Derived from the tenant's keys, so that it is the same on every start although only its hash is stored."""
     secret = credentials.INGEST_KEY_PREFIX + keyring_of(project.tenant_id).digest("ingest key", project.id.bytes).hex()
     key = IngestKey.objects.filter(digest=credentials.digest_of(secret)).first()
-    return (key, secret) if key else credentials.create_ingest_key(project, name, secret)
+    return (key, secret) if key else credentials.create_ingest_key(None, project, name, secret=secret)

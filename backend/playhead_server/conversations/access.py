@@ -7,8 +7,10 @@ from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, FormerConversation, Trace
 from playhead_server.conversations.timeline import Step, find_step
 from playhead_server.tenancy.access import Standing, access_project
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record_reading
 from playhead_server.tenancy.keyrings import keyring_of
-from playhead_server.tenancy.roles import Role
+from playhead_server.tenancy.roles import READ_PAYLOADS, Ability
 
 
 def find_conversation(conversation_id: UUID) -> Conversation | None:
@@ -23,10 +25,13 @@ def find_conversation(conversation_id: UUID) -> Conversation | None:
     )
 
 
-def access_conversation(request: Request, conversation_id: UUID, *, need: Role) -> tuple[Conversation, Standing]:
+def access_conversation(request: Request, conversation_id: UUID, *, need: Ability) -> tuple[Conversation, Standing]:
+    """To need its payloads is to open it, and goes into the audit log."""
     if (conversation := find_conversation(conversation_id)) is None:
         raise Http404
     conversation.project, standing = access_project(request, conversation.project_id, need=need)
+    if need is READ_PAYLOADS:
+        record_reading(request, conversation.project, Action.CONVERSATION_OPENED, conversation.id)
     return conversation, standing
 
 

@@ -31,3 +31,28 @@ def create_cache_table(table: str) -> RunPython:
         call_command("createcachetable", table, verbosity=0)
 
     return RunPython(apply, RunPython.noop)
+
+
+def append_only(table: str, kept_while: str) -> RunPython:
+    """Refuse to change a row, or to delete one while `kept_while` holds: SQL in which the row is `OLD`.
+
+    SQLite alters a table by remaking it. A migration that does so to one named here must drop and remake the triggers.
+    """
+    refusal = f"'{table} is append-only'"
+    on_postgres = [
+        f"CREATE FUNCTION {table}_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        f"IF TG_OP = 'DELETE' THEN IF NOT ({kept_while}) THEN RETURN OLD; END IF; END IF; "
+        f"RAISE integrity_constraint_violation USING MESSAGE = {refusal}; END $$",
+        f"CREATE TRIGGER rows_stay BEFORE UPDATE OR DELETE ON {table} FOR EACH ROW EXECUTE FUNCTION {table}_refuse()",
+        f"CREATE TRIGGER table_stays BEFORE TRUNCATE ON {table} EXECUTE FUNCTION {table}_refuse()",
+    ]
+    on_sqlite = [
+        f"CREATE TRIGGER {table}_{name} BEFORE {event} BEGIN SELECT RAISE(ABORT, {refusal}); END"
+        for name, event in (("unchanged", f"UPDATE ON {table}"), ("kept", f"DELETE ON {table} WHEN {kept_while}"))
+    ]
+
+    def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+        for statement in on_postgres if editor.connection.vendor == "postgresql" else on_sqlite:
+            editor.execute(statement)
+
+    return RunPython(apply)

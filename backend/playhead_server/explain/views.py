@@ -16,6 +16,8 @@ from playhead_server.explain.peers import peers_of
 from playhead_server.explain.serializers import CostliestSerializer, ExplanationSerializer, PeersSerializer
 from playhead_server.metrics.views import period_of
 from playhead_server.tenancy.access import access_project
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record_reading
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
 
@@ -26,15 +28,16 @@ class ExplainView(APIView):
     @extend_schema(operation_id="get_explanation", parameters=[SelectionSerializer], responses=ExplanationSerializer)
     def get(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=READ_PAYLOADS)
-        return _explanation(project, read_query(request, SelectionSerializer))
+        return _explanation(request, project, read_query(request, SelectionSerializer))
 
     @extend_schema(operation_id="explain", request=SelectionSerializer, responses=ExplanationSerializer)
     def post(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=READ_PAYLOADS)
-        return _explanation(project, read_json_body(request, SelectionSerializer))
+        return _explanation(request, project, read_json_body(request, SelectionSerializer))
 
 
-def _explanation(project: Project, selection: Mapping[str, Any]) -> Response:
+def _explanation(request: Request, project: Project, selection: Mapping[str, Any]) -> Response:
+    record_reading(request, project, Action.PROJECT_SAMPLED, project.id, purpose="explanation")
     return Response(explain(project, _window(project, selection), selection))
 
 

@@ -29,7 +29,7 @@ def admit(secret: str) -> Project:
         return _from_memory(digest)
     if project is None:
         _last_accepted.pop(digest, None)
-        raise _unauthorised(f"The ingest key in {KEY_HEADER} is unknown or revoked.")
+        raise _unauthorised(f"The ingest key in {KEY_HEADER} is unknown, revoked or expired.")
     _last_accepted[digest] = (project, time.monotonic())
     return project
 

@@ -92,7 +92,7 @@ def _authenticate(authorization: str) -> Project:
     elif secret.startswith(credentials.API_TOKEN_PREFIX):
         message = "That is an API token. Spans are sent with an ingest key."
     else:
-        message = "The ingest key is unknown or revoked."
+        message = "The ingest key is unknown, revoked or expired."
     if meant := credentials.projects_meant_by(secret or authorization):
         note_refusal(meant, Unauthorised.code, message)
     else:

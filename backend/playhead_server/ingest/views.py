@@ -12,7 +12,9 @@ from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.ingest.quarantine import retry_quarantined
 from playhead_server.ingest.status import ingest_status
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
+from playhead_server.tenancy.roles import MANAGE_PROJECT, SEE_TIMINGS
 
 
 class StatsSerializer(serializers.Serializer[Any]):
@@ -83,5 +85,6 @@ class RetriedSerializer(serializers.Serializer[Any]):
 class QuarantineRetryView(APIView):
     @extend_schema(operation_id="retry_quarantined", request=None, responses=RetriedSerializer)
     def post(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
+        record(request, project, Action.QUARANTINE_RETRIED, project.id)
         return Response({"spans": retry_quarantined(project)})

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,14 +17,16 @@ from playhead_server.redaction.serializers import (
     rules_from,
 )
 from playhead_server.tenancy.access import access_project
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record, record_reading
 from playhead_server.tenancy.keyrings import keyring_of
-from playhead_server.tenancy.roles import Role
+from playhead_server.tenancy.roles import MANAGE_PROJECT
 
 
 class RulesView(APIView):
     @extend_schema(operation_id="get_redaction_rules", responses=RedactionRulesSerializer)
     def get(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=Role.ADMIN)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         return Response(RedactionRulesSerializer(rules_of(keyring_of(project.tenant_id), project.id)).data)
 
     @extend_schema(
@@ -31,10 +34,15 @@ class RulesView(APIView):
     )
     def put(self, request: Request, project_id: UUID) -> Response:
         """Replaces all the rules. They apply to spans that are indexed afterwards."""
-        project, _ = access_project(request, project_id, need=Role.ADMIN)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         rules = rules_from(read_json_body(request, RedactionRulesSerializer))
-        save_rules(keyring_of(project.tenant_id), project.id, rules)
-        return Response(RedactionRulesSerializer(rules).data)
+        shown = RedactionRulesSerializer(rules).data
+        # A pattern may spell out what it is meant to hide, so only their number is logged.
+        summary = {name: len(value) if isinstance(value, list) else value for name, value in shown.items()}
+        with transaction.atomic():
+            save_rules(keyring_of(project.tenant_id), project.id, rules)
+            record(request, project, Action.REDACTION_CHANGED, project.id, **summary)
+        return Response(shown)
 
 
 class PreviewView(APIView):
@@ -43,12 +51,13 @@ class PreviewView(APIView):
     )
     def post(self, request: Request, project_id: UUID) -> Response:
         """Stores nothing."""
-        project, _ = access_project(request, project_id, need=Role.ADMIN)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         trial, keyring = read_json_body(request, RedactionTrialSerializer), keyring_of(project.tenant_id)
         rules = rules_from(trial["rules"]) if "rules" in trial else rules_of(keyring, project.id)
         if "text" in trial:
             redacted = TextRedactor(rules).redact(trial["text"])
             text, sample = redacted.text, Sample(counts=redacted.counts)
         else:
+            record_reading(request, project, Action.PROJECT_SAMPLED, project.id, purpose="redaction preview")
             text, sample = None, preview_latest(keyring, project, rules)
         return Response(RedactionPreviewSerializer({"text": text, **vars(sample)}).data)

@@ -69,10 +69,12 @@ SETTINGS = (
     Table("ingest.Refusal"),
     Table("selective.RecordingPolicy"),
     Table("tenancy.IngestKey", "ingest_keys"),
+    Table("tenancy.Grant"),
 )
 
 # These go as soon as their tenant's deletion is asked for.
 ACCESS = (
+    Table("tenancy.Invitation", project=None, tenant="tenant_id"),
     Table("tenancy.ApiToken", "api_tokens", project=None, tenant="member__tenant_id"),
     Table("tenancy.Member", "members", project=None, tenant="tenant_id"),
 )
@@ -82,6 +84,8 @@ OWNERS = (
     Table("tenancy.Project", "projects", project="id"),
     Table("tenancy.DataKey", "data_keys", project=None, tenant="tenant_id"),
     Table("tenancy.Tenant", "hash_keys", project=None, tenant="id"),
+    # The database lets these go only once their tenant has no data key.
+    Table("audit.Entry", "audit_entries", project=None, tenant="tenant_id"),
 )
 
 # Nothing in these comes from a recording, or can be read without a key that is deleted with one.

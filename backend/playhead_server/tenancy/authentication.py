@@ -21,7 +21,7 @@ class TokenAuthentication(authentication.BaseAuthentication):
             raise exceptions.AuthenticationFailed("That is an ingest key, which can read nothing. Use an API token.")
         token = find_api_token(secret)
         if token is None:
-            raise exceptions.AuthenticationFailed("The API token is unknown or revoked.")
+            raise exceptions.AuthenticationFailed("The API token is unknown, revoked or expired.")
         return token.member.user, token
 
     def authenticate_header(self, request: Request) -> str:

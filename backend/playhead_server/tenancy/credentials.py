@@ -3,12 +3,17 @@
 import hashlib
 import re
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import TypeVar
 from uuid import UUID
 
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from playhead_server.tenancy.models import ApiToken, IngestKey, LoginLink, Member, NamedCredential, Project, User
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
+from playhead_server.tenancy.models import ApiToken, IngestKey, LoginLink, Member, Project, User
 from playhead_server.tenancy.roles import Role
 
 INGEST_KEY_PREFIX = "phk_"
@@ -16,6 +21,8 @@ API_TOKEN_PREFIX = "pht_"
 _HINT_LENGTH = 16
 _RECOGNISABLE = re.compile(r"ph[kt]_[0-9a-f]{12,64}")
 LOGIN_LINK_LIFETIME = timedelta(hours=1)
+_NOTE_USE_EVERY = timedelta(minutes=1)
+C = TypeVar("C", IngestKey, ApiToken)
 
 
 def digest_of(secret: str) -> str:
@@ -27,28 +34,48 @@ def bearer_secret(authorization: str) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
-def create_ingest_key(project: Project, name: str, secret: str | None = None) -> tuple[IngestKey, str]:
+@transaction.atomic
+def create_ingest_key(
+    caller: Caller, project: Project, name: str, *, expires_at: datetime | None = None, secret: str | None = None
+) -> tuple[IngestKey, str]:
     secret = secret or INGEST_KEY_PREFIX + secrets.token_hex(32)
-    return IngestKey.objects.create(
-        project=project, name=name, digest=digest_of(secret), hint=secret[:_HINT_LENGTH]
-    ), secret
+    key = IngestKey.objects.create(project=project, name=name, expires_at=expires_at, **_known_by(secret))
+    record(caller, project, Action.INGEST_KEY_CREATED, key.id, name=name)
+    return key, secret
 
 
-def create_api_token(member: Member, name: str, role: Role) -> tuple[ApiToken, str]:
+@transaction.atomic
+def create_api_token(
+    caller: Caller,
+    member: Member,
+    name: str,
+    role: Role,
+    *,
+    expires_at: datetime | None = None,
+    project: Project | None = None,
+) -> tuple[ApiToken, str]:
     secret = API_TOKEN_PREFIX + secrets.token_hex(32)
     token = ApiToken.objects.create(
-        member=member, name=name, role=role, digest=digest_of(secret), hint=secret[:_HINT_LENGTH]
+        member=member, name=name, role=role, project=project, expires_at=expires_at, **_known_by(secret)
     )
+    record(caller, project or member.tenant_id, Action.TOKEN_CREATED, token.id, name=name, role=role)
     return token, secret
 
 
-def revoke(credential: NamedCredential) -> None:
+@transaction.atomic
+def revoke(caller: Caller, credential: IngestKey | ApiToken) -> None:
     credential.revoked_at = timezone.now()
     credential.save(update_fields=["revoked_at"])
+    if isinstance(credential, IngestKey):
+        record(caller, credential.project, Action.INGEST_KEY_REVOKED, credential.id, name=credential.name)
+    else:
+        within = credential.project or credential.member.tenant_id
+        record(caller, within, Action.TOKEN_REVOKED, credential.id, name=credential.name)
 
 
 def project_of_ingest_key(secret: str) -> Project | None:
-    return Project.objects.filter(ingest_keys__digest=digest_of(secret), ingest_keys__revoked_at=None).first()
+    key = _use(IngestKey.objects.select_related("project"), secret)
+    return key.project if key else None
 
 
 def projects_meant_by(refused: str) -> list[UUID]:
@@ -63,7 +90,21 @@ def projects_meant_by(refused: str) -> list[UUID]:
 
 
 def find_api_token(secret: str) -> ApiToken | None:
-    return ApiToken.objects.filter(digest=digest_of(secret), revoked_at=None).select_related("member__user").first()
+    return _use(ApiToken.objects.select_related("member__user"), secret)
+
+
+def _known_by(secret: str) -> dict[str, str]:
+    return {"digest": digest_of(secret), "hint": secret[:_HINT_LENGTH]}
+
+
+def _use(credentials: QuerySet[C], secret: str) -> C | None:
+    """Nothing is cached, so that revoking one holds in every process from the next request."""
+    found, now = credentials.filter(digest=digest_of(secret), revoked_at=None).first(), timezone.now()
+    if found is None or (found.expires_at and found.expires_at <= now):
+        return None
+    if found.last_used_at is None or found.last_used_at <= now - _NOTE_USE_EVERY:
+        credentials.filter(id=found.id).update(last_used_at=now)
+    return found
 
 
 def create_login_link(user: User) -> str:

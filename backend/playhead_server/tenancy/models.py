@@ -8,6 +8,7 @@ from playhead_server.tenancy.roles import Role
 
 MAX_NAME_LENGTH = 100
 MAX_SLUG_LENGTH = 50
+MAX_PROJECTS = 1000
 _DAY = 86_400
 
 
@@ -21,6 +22,10 @@ class Installation(models.Model):
 class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=uuid4)
     email = models.EmailField(unique=True)
+    # False where the account was made through an invitation, whose link others may have held.
+    is_email_trusted = models.BooleanField(default=True)
+    # Of the install. It gives no role in any tenant.
+    is_operator = models.BooleanField(default=False)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects = BaseUserManager()
@@ -75,10 +80,21 @@ class Member(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    role = models.CharField(max_length=16, choices=Role)
+    # Null for one who is limited to the projects of their grants.
+    role = models.CharField(max_length=16, choices=Role, null=True)
+    is_from_groups = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_membership_per_tenant")]
+
+
+class Grant(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="grants")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "project"], name="one_grant_per_project")]
 
 
 class Credential(models.Model):
@@ -96,6 +112,8 @@ class NamedCredential(Credential):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     hint = models.CharField(max_length=16, db_index=True)
     revoked_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
 
     class Meta:
         abstract = True
@@ -108,6 +126,18 @@ class IngestKey(NamedCredential):
 class ApiToken(NamedCredential):
     member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
     role = models.CharField(max_length=16, choices=Role)
+    # Where it is limited to one.
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", null=True)
+
+
+class Invitation(Credential):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="+")
+    # Null for the operator's invitation of a first owner.
+    inviter = models.ForeignKey(Member, models.CASCADE, related_name="invitations", null=True)
+    email = models.EmailField()
+    role = models.CharField(max_length=16, choices=Role, null=True)
+    projects = models.JSONField(default=list)
+    expires_at = models.DateTimeField()
 
 
 class LoginLink(Credential):

@@ -14,7 +14,7 @@ from playhead_server.conversations.access import access_conversation
 from playhead_server.conversations.models import Event
 from playhead_server.conversations.timeline import turns_of
 from playhead_server.tenancy.authentication import BrowserAuthentication
-from playhead_server.tenancy.roles import READ_PAYLOADS
+from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _REPLAY = re.compile(rf"/projects/{_UUID}/conversations/({_UUID})")
@@ -50,7 +50,8 @@ def _step_on_show(request: HttpRequest, conversation_id: UUID) -> str | None:
     """The step that the address names, or else a guess at the first. A wrong guess costs only a request."""
     try:
         caller = Request(request, authenticators=[BrowserAuthentication()])
-        conversation, _ = access_conversation(caller, conversation_id, need=READ_PAYLOADS)
+        conversation, standing = access_conversation(caller, conversation_id, need=SEE_TIMINGS)
+        standing.require(READ_PAYLOADS)
         if named := request.GET.get("step"):
             return named if ids.split_event_id(named) else None
         if (turn := turns_of(conversation).only("conversation_id", "otlp_id").first()) is None:

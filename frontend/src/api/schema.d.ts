@@ -399,6 +399,56 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/invitations/{invitation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["revoke_invitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description One that was used, was revoked or has expired is a 404. */
+        post: operations["accept_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description One that was used, was revoked or has expired is a 404. */
+        post: operations["preview_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/keys/{key_id}": {
         parameters: {
             query?: never;
@@ -413,6 +463,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members/{member_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch: operations["change_member"];
         trace?: never;
     };
     "/api/v1/notes/{note_id}": {
@@ -852,6 +918,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_roles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/scores/{score_id}": {
         parameters: {
             query?: never;
@@ -900,6 +982,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tenants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_tenants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tenants/{tenant_id}": {
         parameters: {
             query?: never;
@@ -914,6 +1012,39 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["change_tenant"];
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["list_audit_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/audit/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["export_audit_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/tenants/{tenant_id}/end-users/export": {
@@ -976,6 +1107,70 @@ export interface paths {
         put?: never;
         /** @description The ids in a file of up to 16 MiB: plain lines, CSV or a JSON array. Nothing is stored. */
         post: operations["read_id_list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_invitations"];
+        put?: never;
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_members"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/membership": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["leave_tenant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tenants/{tenant_id}/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["create_project"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1051,6 +1246,20 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @enum {string} */
+        Ability: "see_timings" | "read_payloads" | "annotate" | "moderate" | "manage_project" | "manage_tenant" | "manage_members" | "erase" | "read_audit" | "own_tenant";
+        AbilityRow: {
+            name: components["schemas"]["Ability"];
+            least_role: components["schemas"]["Role"];
+            description: string;
+            /** @description A role in single projects does not give it. */
+            is_tenant_wide: boolean;
+        };
+        AcceptanceRequest: {
+            /** @description What follows the # in the link. */
+            secret: string;
+            password?: string;
+        };
         AddedAlertDestination: {
             /** Format: uuid */
             id: string;
@@ -1219,7 +1428,23 @@ export interface components {
             readonly hint: string;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
             role: components["schemas"]["Role"];
+            /**
+             * Format: uuid
+             * @description Limits it to that project.
+             */
+            project_id?: string | null;
+            readonly created_by: string;
         };
         ApiTokenPage: {
             results: components["schemas"]["ApiToken"][];
@@ -1227,7 +1452,40 @@ export interface components {
         };
         ApiTokenRequest: {
             name: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
             role: components["schemas"]["Role"];
+            /**
+             * Format: uuid
+             * @description Limits it to that project.
+             */
+            project_id?: string | null;
+        };
+        /** @enum {string} */
+        AuditAction: "login.succeeded" | "login.failed" | "login.ended" | "account.password_changed" | "account.password_reset_issued" | "account.totp_enabled" | "account.totp_disabled" | "account.recovery_codes_replaced" | "conversation.opened" | "conversation.searched" | "conversation.exported" | "conversation.pinned" | "conversation.unpinned" | "project.searched" | "project.sampled" | "project.exported" | "project.created" | "project.changed" | "project.deleted" | "project.quarantine_retried" | "project.recording_changed" | "project.redaction_changed" | "tenant.created" | "tenant.changed" | "tenant.quotas_changed" | "tenant.key_rotated" | "tenant.root_key_rotated" | "member.added" | "member.changed" | "member.removed" | "invitation.created" | "invitation.revoked" | "ingest_key.created" | "ingest_key.revoked" | "token.created" | "token.revoked" | "hold.placed" | "hold.released" | "erasure.requested" | "end_user.exported" | "alert_rule.created" | "alert_rule.changed" | "alert_rule.deleted" | "alert_destination.created" | "alert_destination.changed" | "alert_destination.deleted";
+        AuditEntry: {
+            id: string;
+            /** Format: date-time */
+            time: string;
+            /** @description An email address, or `command line`. For a token, that of the member who made it. */
+            actor: string;
+            token_id: string | null;
+            /** @description The caller's IP address. */
+            address: string | null;
+            action: components["schemas"]["AuditAction"];
+            /** @description The object's id. For a payload that was read, its conversation's. */
+            target: string;
+            project_id: string | null;
+            details: {
+                [key: string]: unknown;
+            };
+        };
+        AuditEntryPage: {
+            results: components["schemas"]["AuditEntry"][];
+            next: string | null;
         };
         Backlog: {
             batches: number;
@@ -1787,6 +2045,16 @@ export interface components {
             event_id: string | null;
             message: string;
         };
+        Grant: {
+            /** Format: uuid */
+            project_id: string;
+            role: components["schemas"]["ProjectRole"];
+        };
+        GrantRequest: {
+            /** Format: uuid */
+            project_id: string;
+            role: components["schemas"]["ProjectRole"];
+        };
         HeatMap: {
             /** @description Row n is from edge n up to edge n + 1. The first is 0. */
             edges_ms: number[];
@@ -1901,6 +2169,21 @@ export interface components {
             readonly hint: string;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
+            /**
+             * @description Always `ingest`: it can only send.
+             * @default ingest
+             */
+            readonly role: string;
         };
         IngestKeyPage: {
             results: components["schemas"]["IngestKey"][];
@@ -1908,6 +2191,11 @@ export interface components {
         };
         IngestKeyRequest: {
             name: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
         };
         IngestStatus: {
             /** Format: date-time */
@@ -1924,6 +2212,35 @@ export interface components {
             logs_only: number;
             /** @description By reason; the 100 largest. */
             quarantine: components["schemas"]["QuarantineGroup"][];
+        };
+        Invitation: {
+            id: string;
+            email: string;
+            /** @description Null for one who is limited to `projects`. */
+            role: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            projects: components["schemas"]["Grant"][];
+            invited_by: string | null;
+            /** Format: date-time */
+            expires_at: string;
+        };
+        InvitationPage: {
+            results: components["schemas"]["Invitation"][];
+            next: string | null;
+        };
+        InvitationPreview: {
+            tenant_id: string;
+            tenant_name: string;
+            email: string;
+            role: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            invited_by: string | null;
+            /** @description If so, log in to it first. */
+            has_account: boolean;
+            /** @description With neither, accept and then sign in through the provider. */
+            needs_password: boolean;
+        };
+        InvitationSecretRequest: {
+            /** @description What follows the # in the link. */
+            secret: string;
         };
         /** @enum {string} */
         KindEnum: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
@@ -2033,6 +2350,22 @@ export interface components {
             /** Format: double */
             cost_usd: number | null;
         };
+        Member: {
+            id: string;
+            email: string;
+            /** @description Null for one who is limited to `projects`. */
+            role: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            projects: components["schemas"]["Grant"][];
+            /** Format: date-time */
+            last_login_at: string | null;
+            /** @description Its role is set again from the provider's groups at each sign-on. */
+            is_from_groups: boolean;
+            readonly is_you: boolean;
+        };
+        MemberPage: {
+            results: components["schemas"]["Member"][];
+            next: string | null;
+        };
         MemoryLink: {
             key: string | null;
             content: unknown;
@@ -2126,7 +2459,23 @@ export interface components {
             readonly hint: string;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
             role: components["schemas"]["Role"];
+            /**
+             * Format: uuid
+             * @description Limits it to that project.
+             */
+            project_id?: string | null;
+            readonly created_by: string;
             /** @description Shown this once. */
             readonly token: string;
         };
@@ -2173,13 +2522,39 @@ export interface components {
             readonly hint: string;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Null is never.
+             */
+            expires_at?: string | null;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
+            /**
+             * @description Always `ingest`: it can only send.
+             * @default ingest
+             */
+            readonly role: string;
             /** @description Shown this once. */
             readonly key: string;
+        };
+        /** @description Give `role` for the whole tenant, or else `projects`. */
+        NewInvitationRequest: {
+            role?: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            projects?: components["schemas"]["GrantRequest"][];
+            /** Format: email */
+            email: string;
         };
         NewNoteRequest: {
             text: string;
             /** @description Without it, it is about the whole conversation. */
             event_id?: string | null;
+        };
+        NewProjectRequest: {
+            slug: string;
+            name?: string;
         };
         NewSavedViewRequest: {
             name: string;
@@ -2229,6 +2604,29 @@ export interface components {
             previous_total: components["schemas"]["Measures"];
             sparkline: components["schemas"]["Spark"][];
         };
+        OwnTenant: {
+            id: string;
+            slug: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            retention_seconds: number | null;
+            /**
+             * Format: int64
+             * @description In seconds from when a turn was first received. 0 is at once, and null is never.
+             */
+            metrics_retention_seconds: number | null;
+            /** @description The caller's. Null if limited to projects. */
+            role: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            /** @description The caller's. */
+            abilities: components["schemas"]["Ability"][];
+        };
+        OwnTenantPage: {
+            results: components["schemas"]["OwnTenant"][];
+            next: string | null;
+        };
         PatchedAlertDestinationChangeRequest: {
             name?: string;
             address?: string;
@@ -2256,8 +2654,14 @@ export interface components {
         PatchedNoteEditRequest: {
             text?: string;
         };
+        /** @description Give `role` for the whole tenant, or else `projects`. */
+        PatchedPlaceRequest: {
+            role?: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            projects?: components["schemas"]["GrantRequest"][];
+        };
         /** @description Attributes and prices apply to spans that are indexed afterwards. Periods apply to all that is stored. */
         PatchedProjectChangeRequest: {
+            name?: string;
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
             conversation_attributes?: string[];
             /** @description Tried in order, before any convention's. A name may go on into an attribute's JSON. */
@@ -2292,6 +2696,8 @@ export interface components {
              * @description In seconds from when a turn was first received. 0 is at once, and null is never.
              */
             metrics_retention_seconds?: number | null;
+            /** @description For an owner. */
+            name?: string;
         };
         /** @description Why payloads that were recorded are gone. */
         PayloadLoss: {
@@ -2388,7 +2794,9 @@ export interface components {
             /** @description Its conversations are made up. */
             is_demo: boolean;
             /** @description The caller's. */
-            readonly role: components["schemas"]["Role"];
+            role: components["schemas"]["Role"];
+            /** @description The caller's. */
+            abilities: components["schemas"]["Ability"][];
         };
         ProjectPage: {
             results: components["schemas"]["Project"][];
@@ -2401,6 +2809,8 @@ export interface components {
              */
             retention_seconds: number | null;
         };
+        /** @enum {string} */
+        ProjectRole: "analyst" | "viewer" | "member" | "admin";
         ProjectTag: {
             readonly name: string;
             /** @description How many have it. */
@@ -2548,6 +2958,11 @@ export interface components {
         };
         /** @enum {string} */
         Role: "analyst" | "viewer" | "member" | "admin" | "owner";
+        Roles: {
+            /** @description From least to most. */
+            roles: components["schemas"]["Role"][];
+            abilities: components["schemas"]["AbilityRow"][];
+        };
         /** @description The fields of a selection, `from` to `attribute`, must all hold for one event. */
         SavedFilters: {
             /** Format: date-time */
@@ -2797,6 +3212,21 @@ export interface components {
             /** @description Each `key=value`, of the event's span or resource; if they lack the key, of any span of its turn. */
             attribute?: string[];
         };
+        SentInvitation: {
+            id: string;
+            email: string;
+            /** @description Null for one who is limited to `projects`. */
+            role: (components["schemas"]["Role"] | components["schemas"]["NullEnum"]) | null;
+            projects: components["schemas"]["Grant"][];
+            invited_by: string | null;
+            /** Format: date-time */
+            expires_at: string;
+            /** @description Shown this once. */
+            link: string;
+            was_emailed: boolean;
+            /** @description Null too where the server has no mail server. */
+            email_problem: string | null;
+        };
         Session: {
             /** @description Null when nobody is logged in. */
             email: string | null;
@@ -2903,7 +3333,7 @@ export interface components {
              */
             metrics_retention_seconds: number | null;
         };
-        TenantChangeRequest: {
+        TenantPeriodsRequest: {
             /**
              * Format: int64
              * @description In seconds from when a turn was first received. 0 is at once, and null is never.
@@ -3943,6 +4373,98 @@ export interface operations {
             };
         };
     };
+    revoke_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcceptanceRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationSecretRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationPreview"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     revoke_key: {
         parameters: {
             query?: never;
@@ -3960,6 +4482,69 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedPlaceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
             };
             /** @description A problem. */
             default: {
@@ -5242,6 +5827,34 @@ export interface operations {
             };
         };
     };
+    get_roles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Roles"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     delete_score: {
         parameters: {
             query?: never;
@@ -5388,6 +6001,37 @@ export interface operations {
             };
         };
     };
+    list_tenants: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnTenantPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_tenant: {
         parameters: {
             query?: never;
@@ -5404,7 +6048,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Tenant"];
+                    "application/json": components["schemas"]["OwnTenant"];
                 };
             };
             /** @description A problem. */
@@ -5471,7 +6115,91 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Tenant"];
+                    "application/json": components["schemas"]["OwnTenant"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_audit_entries: {
+        parameters: {
+            query?: {
+                /** @description Or only the part before its dot. */
+                action?: "account" | "account.password_changed" | "account.password_reset_issued" | "account.recovery_codes_replaced" | "account.totp_disabled" | "account.totp_enabled" | "alert_destination" | "alert_destination.changed" | "alert_destination.created" | "alert_destination.deleted" | "alert_rule" | "alert_rule.changed" | "alert_rule.created" | "alert_rule.deleted" | "conversation" | "conversation.exported" | "conversation.opened" | "conversation.pinned" | "conversation.searched" | "conversation.unpinned" | "end_user" | "end_user.exported" | "erasure" | "erasure.requested" | "hold" | "hold.placed" | "hold.released" | "ingest_key" | "ingest_key.created" | "ingest_key.revoked" | "invitation" | "invitation.created" | "invitation.revoked" | "login" | "login.ended" | "login.failed" | "login.succeeded" | "member" | "member.added" | "member.changed" | "member.removed" | "project" | "project.changed" | "project.created" | "project.deleted" | "project.exported" | "project.quarantine_retried" | "project.recording_changed" | "project.redaction_changed" | "project.sampled" | "project.searched" | "tenant" | "tenant.changed" | "tenant.created" | "tenant.key_rotated" | "tenant.quotas_changed" | "tenant.root_key_rotated" | "token" | "token.created" | "token.revoked";
+                actor?: string;
+                cursor?: string;
+                from?: string;
+                limit?: number;
+                project_id?: string;
+                /** @description Also finds the searches and exports that held a conversation. */
+                target?: string;
+                to?: string;
+                token_id?: string;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntryPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_audit_entries: {
+        parameters: {
+            query?: {
+                /** @description Or only the part before its dot. */
+                action?: "account" | "account.password_changed" | "account.password_reset_issued" | "account.recovery_codes_replaced" | "account.totp_disabled" | "account.totp_enabled" | "alert_destination" | "alert_destination.changed" | "alert_destination.created" | "alert_destination.deleted" | "alert_rule" | "alert_rule.changed" | "alert_rule.created" | "alert_rule.deleted" | "conversation" | "conversation.exported" | "conversation.opened" | "conversation.pinned" | "conversation.searched" | "conversation.unpinned" | "end_user" | "end_user.exported" | "erasure" | "erasure.requested" | "hold" | "hold.placed" | "hold.released" | "ingest_key" | "ingest_key.created" | "ingest_key.revoked" | "invitation" | "invitation.created" | "invitation.revoked" | "login" | "login.ended" | "login.failed" | "login.succeeded" | "member" | "member.added" | "member.changed" | "member.removed" | "project" | "project.changed" | "project.created" | "project.deleted" | "project.exported" | "project.quarantine_retried" | "project.recording_changed" | "project.redaction_changed" | "project.sampled" | "project.searched" | "tenant" | "tenant.changed" | "tenant.created" | "tenant.key_rotated" | "tenant.quotas_changed" | "tenant.root_key_rotated" | "token" | "token.created" | "token.revoked";
+                actor?: string;
+                format?: "csv" | "jsonl";
+                from?: string;
+                project_id?: string;
+                /** @description Also finds the searches and exports that held a conversation. */
+                target?: string;
+                to?: string;
+                token_id?: string;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                    "application/x-ndjson": string;
                 };
             };
             /** @description A problem. */
@@ -5661,6 +6389,169 @@ export interface operations {
             };
         };
     };
+    list_invitations: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInvitationRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SentInvitation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_members: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    leave_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProjectRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     preview_tenant_retention: {
         parameters: {
             query?: never;
@@ -5672,7 +6563,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["TenantChangeRequest"];
+                "application/json": components["schemas"]["TenantPeriodsRequest"];
             };
         };
         responses: {

@@ -8,7 +8,7 @@ type Schemas = components["schemas"];
 export type Storage = Schemas["Storage"];
 export type TierUsage = Schemas["TierUsage"];
 export type RetentionPreview = Schemas["RetentionPreview"];
-export type TenantChange = Schemas["TenantChangeRequest"];
+export type TenantChange = Schemas["TenantPeriodsRequest"];
 
 const POLL_MS = 10_000;
 

@@ -20,6 +20,7 @@ export type QuarantineGroup = Schemas["QuarantineGroup"];
 export type Refusal = Schemas["Refusal"];
 export type RetrievedDocument = Schemas["Document"];
 export type Role = Schemas["Role"];
+export type Ability = Schemas["Ability"];
 export type Session = Schemas["Session"];
 export type Stats = Schemas["Stats"];
 export type Turn = Schemas["Turn"];

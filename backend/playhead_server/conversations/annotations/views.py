@@ -20,7 +20,7 @@ from playhead_server.db import bulk
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Member
-from playhead_server.tenancy.roles import READ_PAYLOADS, Role
+from playhead_server.tenancy.roles import MODERATE, READ_PAYLOADS
 
 _SHAPES: dict[str, type[Serializer[Any]]] = {
     AnnotationKind.NOTE: shapes.NoteSerializer,
@@ -122,7 +122,7 @@ def _one(row: Annotation, member: Member, status: int) -> Response:
 def _delete(request: Request, kind: AnnotationKind, annotation_id: UUID) -> Response:
     row, standing = access_annotation(request, kind, annotation_id)
     is_own_or_shared = kind is AnnotationKind.TAG or row.author_id == standing.member.id
-    if not (is_own_or_shared or standing.role.includes(Role.ADMIN)):
+    if not (is_own_or_shared or standing.may(MODERATE)):
         raise PermissionDenied(f"Only its author or an admin may delete a {kind}.")
     with locked(row) as row:
         row.delete()

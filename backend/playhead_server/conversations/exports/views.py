@@ -19,6 +19,8 @@ from playhead_server.conversations.exports.limits import TooLargeToExport, requi
 from playhead_server.conversations.exports.otlp import NoOriginals, export_originals
 from playhead_server.conversations.exports.recording import export_bundle, export_json, export_rendered
 from playhead_server.conversations.models import Conversation
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.roles import READ_PAYLOADS
 
 
@@ -52,7 +54,8 @@ class ExportView(APIView):
     )
     def get(self, request: Request, conversation_id: UUID) -> HttpResponse:
         conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
-        form = _FORMATS[read_query(request, ExportQuerySerializer)["format"]]
+        name = read_query(request, ExportQuerySerializer)["format"]
+        form = _FORMATS[name]
         try:
             require_exportable(conversation)
             body = form.write(conversation)
@@ -60,6 +63,7 @@ class ExportView(APIView):
             return problem(422, str(error))
         except NoOriginals as error:
             return problem(410, str(error))
+        record(request, conversation.project, Action.CONVERSATION_EXPORTED, conversation.id, format=name)
         charset = "; charset=utf-8" if form.media_type.startswith("text/") else ""
         disposition = f'attachment; filename="{conversation.id}.{form.suffix}"'
         return HttpResponse(body, form.media_type + charset, headers={"Content-Disposition": disposition})

@@ -20,6 +20,8 @@ from playhead_server.conversations.losses import describe_loss
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.timeline import Step, steps_in, turns_of
 from playhead_server.crypto.keyring import Keyring
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record_reading
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import READ_PAYLOADS
 
@@ -87,5 +89,6 @@ class FindView(APIView):
             read_query(request, PageQuerySerializer),
             read_json_body(request, serializers.FindSerializer)["text"],
         )
+        record_reading(request, conversation.project, Action.CONVERSATION_SEARCHED, conversation.id)
         hits, position = Search(Replay.of(conversation, keyring), text).page(offset_of(query), query["limit"])
         return page(request, hits, None if position is None else str(position))

@@ -6,11 +6,11 @@ from rest_framework.request import Request
 
 from playhead_server.conversations.saved_views.models import SavedView
 from playhead_server.tenancy.access import Standing, access_project
-from playhead_server.tenancy.roles import ANNOTATE, Role
+from playhead_server.tenancy.roles import ANNOTATE, MODERATE
 
 
 def may_change(standing: Standing, view: SavedView) -> bool:
-    return standing.role.includes(ANNOTATE if view.author_id == standing.member.id else Role.ADMIN)
+    return standing.may(ANNOTATE if view.author_id == standing.member.id else MODERATE)
 
 
 def access_to_change(request: Request, view_id: UUID) -> tuple[SavedView, Standing]:

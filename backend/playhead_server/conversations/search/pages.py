@@ -23,9 +23,11 @@ class Page(NamedTuple):
     unsearched: Counter[str]
 
 
-def require_role_for(filters: Mapping[str, Any], standing: Standing) -> None:
-    if any(filters.get(name) for name in CONTENT_FILTERS):
+def content_filters(filters: Mapping[str, Any], standing: Standing) -> list[str]:
+    """The names of those that look at what was said or by whom, which the caller must then be allowed to read."""
+    if used := [name for name in CONTENT_FILTERS if filters.get(name)]:
         standing.require(READ_PAYLOADS)
+    return used
 
 
 def list_page(

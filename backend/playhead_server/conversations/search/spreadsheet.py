@@ -2,13 +2,13 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
+from playhead_server.api.cells import as_text_cell
 from playhead_server.api.fields import iso_time
 from playhead_server.conversations.search.pages import list_page
 from playhead_server.conversations.summaries import Summary
@@ -20,15 +20,16 @@ MAX_SECONDS = 20
 _ROWS_AT_ONCE = 1000
 _CONTENT = ("external_id", "title", "user_ids", "tags")
 _COUNTS = ("trace_count", "event_count", "llm_calls", "error_count", "input_tokens", "cached_tokens", "output_tokens")
-_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
-# Where a spreadsheet separates cells by something other than commas, a new one may begin inside the text.
-_FORMULA_WITHIN = re.compile(r"""[;\t\r\n](?=[ "]*[=+\-@])""")
-# A spreadsheet would round it, shorten it to an exponent or drop its zeros.
-_FRAGILE_NUMBER = re.compile(r"\s*(?:[0-9]{12,}|0[0-9]+|[0-9]+[eE][+-]?[0-9]+)\s*")
 
 
-def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, Any]) -> tuple[bytes, str | None]:
-    """Also says which limit, if any, cut it short. The file's last line then says so too."""
+class Spreadsheet(NamedTuple):
+    content: bytes
+    conversation_ids: list[str]
+    cut_at: str | None
+    """The limit, if one cut it short. The file's last line then says so too."""
+
+
+def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, Any]) -> Spreadsheet:
     columns = ["id", *(_CONTENT if keyring else ()), "start_time", "end_time", "duration_ms", *_COUNTS]
     columns += "cost_usd", "match_event_id"
     file = io.StringIO()
@@ -36,10 +37,12 @@ def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, A
     writer.writeheader()
     deadline, room, after, cut = monotonic() + MAX_SECONDS, MAX_ROWS, None, None
     unsearched: Counter[str] = Counter()
+    written: list[str] = []
     while cut is None:
         summaries, after, left_out = list_page(project, keyring, filters, after, min(room + 1, _ROWS_AT_ONCE))
         unsearched += left_out
         writer.writerows(map(_row, summaries[:room]))
+        written += (str(summary.row.id) for summary in summaries[:room])
         room -= len(summaries)
         if room < 0:
             cut = f"{MAX_ROWS:,} rows"
@@ -51,12 +54,7 @@ def write_csv(project: Project, keyring: Keyring | None, filters: Mapping[str, A
         writer.writerow({"id": f"Incomplete: {count:,} of the conversations could not be searched. {cause}"})
     if cut:
         writer.writerow({"id": f"Incomplete: the export stopped at its limit of {cut}. Narrow the time range."})
-    return file.getvalue().encode("utf-8-sig", errors="replace"), cut
-
-
-def as_text_cell(text: str | None) -> str | None:
-    text = text and _FORMULA_WITHIN.sub("\\g<0>'", text)
-    return f"'{text}" if text and (_FORMULA.match(text) or _FRAGILE_NUMBER.fullmatch(text)) else text
+    return Spreadsheet(file.getvalue().encode("utf-8-sig", errors="replace"), written, cut)
 
 
 def _row(summary: Summary) -> dict[str, Any]:

@@ -7,10 +7,12 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.conversations.search.pages import require_role_for
+from playhead_server.conversations.search.pages import content_filters
 from playhead_server.conversations.search.spreadsheet import write_csv
 from playhead_server.conversations.views.listing import ConversationQuerySerializer
 from playhead_server.tenancy.access import access_project
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.roles import SEE_TIMINGS
 
 
@@ -28,8 +30,9 @@ class ConversationCsvView(APIView):
     def post(self, request: Request, project_id: UUID) -> HttpResponse:
         project, standing = access_project(request, project_id, need=SEE_TIMINGS)
         filters = read_json_body(request, ConversationQuerySerializer)
-        require_role_for(filters, standing)
-        body, cut = write_csv(project, standing.keyring(), filters)
+        searched_by = content_filters(filters, standing)
+        body, written, cut = write_csv(project, standing.keyring(), filters)
+        record(request, project, Action.PROJECT_EXPORTED, project.id, by=searched_by, conversation_ids=written)
         headers = {"Content-Disposition": 'attachment; filename="conversations.csv"'}
         if cut:
             headers["Playhead-Truncated"] = cut

@@ -10,10 +10,12 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page
 from playhead_server.conversations.filters import Position
-from playhead_server.conversations.search.pages import list_page, require_role_for
+from playhead_server.conversations.search.pages import content_filters, list_page
 from playhead_server.conversations.search.serializers import ConversationFilterSerializer
 from playhead_server.conversations.views.serializers import ListedConversationSerializer
 from playhead_server.tenancy.access import Standing, access_project
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record_reading
 from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import SEE_TIMINGS
 
@@ -76,9 +78,12 @@ class ConversationSearchView(APIView):
 
 
 def _conversations(request: Request, project: Project, standing: Standing, query: dict[str, Any]) -> Response:
-    require_role_for(query, standing)
+    searched_by = content_filters(query, standing)
     after = _position(query.get("cursor"))
     summaries, reached, unsearched = list_page(project, standing.keyring(), query, after, query["limit"])
+    if searched_by:
+        found = sorted(str(summary.row.id) for summary in summaries)
+        record_reading(request, project, Action.PROJECT_SEARCHED, project.id, by=searched_by, conversation_ids=found)
     cursor = None if reached is None else f"{reached[0]:x}.{reached[1].hex}"
     left_out = [{"conversations": count, "cause": cause} for cause, count in unsearched.items()]
     return page(request, ListedConversationSerializer(summaries, many=True).data, cursor, unsearched=left_out)

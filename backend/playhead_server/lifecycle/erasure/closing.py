@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 from playhead_server.removal.models import Erasure, Scope
 from playhead_server.removal.registry import ACCESS, SETTINGS
 from playhead_server.removal.turns import delete_rows
-from playhead_server.tenancy.models import Member, Project, Tenant, User
+from playhead_server.tenancy.models import Member, Project, Tenant
+from playhead_server.tenancy.team.members import unneeded_users
 
 
 def projects_of(erasure: Erasure) -> QuerySet[Project]:
@@ -29,5 +30,5 @@ def close(erasure: Erasure) -> Counter[str]:
         for table in ACCESS:
             counts += delete_rows(table, table.tenant, [erasure.tenant_id])
         # The requester keeps their login, to fetch the receipt with.
-        User.objects.filter(id__in=members, memberships=None).exclude(id=erasure.requester_id).delete()
+        unneeded_users().filter(id__in=members).exclude(id=erasure.requester_id).delete()
     return counts

@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -22,18 +23,20 @@ from playhead_server.lifecycle.erasure.serializers import (
     NewErasureSerializer,
     SubjectSerializer,
 )
-from playhead_server.removal.models import Erasure, Scope
+from playhead_server.removal.models import DELETIONS, Erasure
 from playhead_server.tenancy.access import access_project, access_tenant
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.models import Project
-from playhead_server.tenancy.roles import DELETE_TENANT, ERASE, MANAGE_PROJECTS
+from playhead_server.tenancy.roles import ERASE, MANAGE_PROJECT, OWN_TENANT
 from playhead_server.tenancy.views.projects import ProjectView
 from playhead_server.tenancy.views.tenants import TenantView
 
 
 def access_erasure(request: Request, erasure_id: UUID) -> Erasure:
     erasure = get_object_or_404(Erasure, id=erasure_id)
-    # A deleted tenant has no members. A token, which reaches one tenant, is of another by then.
-    if not (erasure.scope == Scope.TENANT and request.auth is None and erasure.requester_id == request.user.pk):
+    # Whoever deleted a tenant, or a project that they were limited to, has no role there now.
+    if not (erasure.scope in DELETIONS and request.auth is None and erasure.requester_id == request.user.pk):
         access_tenant(request, erasure.tenant_id, need=ERASE)
     return erasure
 
@@ -49,7 +52,9 @@ class ErasureListView(APIView):
     def post(self, request: Request, tenant_id: UUID) -> Response:
         standing = access_tenant(request, tenant_id, need=ERASE)
         found = _targets(tenant_id, read_json_body(request, SubjectSerializer))
-        erasure = request_erasure(found, standing.member.user)
+        with transaction.atomic():
+            erasure = request_erasure(found, standing.member.user)
+            record(request, tenant_id, Action.ERASURE_REQUESTED, erasure.id, of=erasure.scope, ids=erasure.asked)
         return Response(NewErasureSerializer(erasure, context={"unmatched": found.unmatched}).data, 202)
 
 
@@ -82,9 +87,11 @@ class DeletableProjectView(ProjectView):
         operation_id="delete_project", parameters=[ConfirmationSerializer], responses={202: ErasureSerializer}
     )
     def delete(self, request: Request, project_id: UUID) -> Response:
-        project, standing = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, standing = access_project(request, project_id, need=MANAGE_PROJECT)
         _require_confirmation(request, project.slug)
-        erasure = request_deletion(project.tenant_id, project, standing.member.user)
+        with transaction.atomic():
+            erasure = request_deletion(project.tenant_id, project, standing.member.user)
+            record(request, project, Action.PROJECT_DELETED, project.id, slug=project.slug, erasure_id=str(erasure.id))
         return Response(ErasureSerializer(erasure).data, 202)
 
 
@@ -93,7 +100,7 @@ class DeletableTenantView(TenantView):
         operation_id="delete_tenant", parameters=[ConfirmationSerializer], responses={202: ErasureSerializer}
     )
     def delete(self, request: Request, tenant_id: UUID) -> Response:
-        member = access_tenant(request, tenant_id, need=DELETE_TENANT).member
+        member = access_tenant(request, tenant_id, need=OWN_TENANT).member
         _require_confirmation(request, member.tenant.slug)
         return Response(ErasureSerializer(request_deletion(tenant_id, None, member.user)).data, 202)
 

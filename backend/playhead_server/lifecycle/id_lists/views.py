@@ -18,7 +18,7 @@ from playhead._id_lists.text import MAX_BYTES, TOO_LARGE
 from playhead_server.api.bodies import read_body, read_query
 from playhead_server.api.problems import problem
 from playhead_server.tenancy.access import access_tenant
-from playhead_server.tenancy.roles import Role
+from playhead_server.tenancy.roles import ERASE
 
 
 class IdListQuerySerializer(s.Serializer[Any]):
@@ -54,7 +54,7 @@ class IdListView(APIView):
         responses=IdListSerializer,
     )
     def post(self, request: Request, tenant_id: UUID) -> HttpResponse:
-        access_tenant(request, tenant_id, need=Role.ADMIN)
+        access_tenant(request, tenant_id, need=ERASE)
         choices = read_query(request, IdListQuerySerializer)
         try:
             found = read_id_list(read_body(request._request, MAX_BYTES), choices.pop("of"), **choices)

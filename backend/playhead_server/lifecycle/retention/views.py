@@ -12,8 +12,8 @@ from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import PeriodField
 from playhead_server.lifecycle.retention.preview import preview_metrics, preview_turns
 from playhead_server.tenancy.access import access_project, access_tenant
-from playhead_server.tenancy.roles import MANAGE_PROJECTS
-from playhead_server.tenancy.views.tenants import TenantChangeSerializer
+from playhead_server.tenancy.roles import MANAGE_PROJECT, MANAGE_TENANT
+from playhead_server.tenancy.views.tenants import TenantPeriodsSerializer
 
 
 class ProjectPeriodSerializer(s.Serializer[Any]):
@@ -38,7 +38,7 @@ class ProjectPreviewView(APIView):
         operation_id="preview_project_retention", request=ProjectPeriodSerializer, responses=RetentionPreviewSerializer
     )
     def post(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         seconds, now = read_json_body(request, ProjectPeriodSerializer)["retention_seconds"], timezone.now()
         counts = preview_turns([project], seconds, now)
         counts["metric_days"] = preview_metrics([(project, seconds)], project.tenant.metrics_retention_seconds, now)
@@ -49,11 +49,11 @@ class TenantPreviewView(APIView):
     """Turns are counted in the projects that follow the tenant's period."""
 
     @extend_schema(
-        operation_id="preview_tenant_retention", request=TenantChangeSerializer, responses=RetentionPreviewSerializer
+        operation_id="preview_tenant_retention", request=TenantPeriodsSerializer, responses=RetentionPreviewSerializer
     )
     def post(self, request: Request, tenant_id: UUID) -> Response:
-        tenant, now = access_tenant(request, tenant_id, need=MANAGE_PROJECTS).member.tenant, timezone.now()
-        vars(tenant).update(read_json_body(request, TenantChangeSerializer))
+        tenant, now = access_tenant(request, tenant_id, need=MANAGE_TENANT).member.tenant, timezone.now()
+        vars(tenant).update(read_json_body(request, TenantPeriodsSerializer))
         projects = list(tenant.projects.filter(is_deleted=False))
         counts = preview_turns([one for one in projects if one.inherits_retention], tenant.retention_seconds, now)
         periods = [(project, project.retention_seconds) for project in projects]

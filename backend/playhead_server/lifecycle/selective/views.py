@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,7 +15,9 @@ from playhead_server.lifecycle.selective.serializers import (
     RecordingPreviewSerializer,
 )
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
+from playhead_server.tenancy.roles import MANAGE_PROJECT, SEE_TIMINGS
 
 
 class RecordingView(APIView):
@@ -27,8 +30,11 @@ class RecordingView(APIView):
         operation_id="set_recording_policy", request=RecordingChangeSerializer, responses=RecordingPolicySerializer
     )
     def put(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
-        policy = set_policy(project, **read_json_body(request, RecordingChangeSerializer))
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
+        sent = read_json_body(request, RecordingChangeSerializer)
+        with transaction.atomic():
+            policy = set_policy(project, **sent)
+            record(request, project, Action.RECORDING_CHANGED, project.id, **sent)
         return Response(RecordingPolicySerializer(policy).data)
 
 
@@ -40,6 +46,6 @@ class RecordingPreviewView(APIView):
     )
     def get(self, request: Request, project_id: UUID) -> Response:
         """Which of the latest conversations selective recording would keep, were they new."""
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         query = read_query(request, RecordingPreviewQuerySerializer)
         return Response(preview(project, query.get("sampled_share", policy_of(project).sampled_share)))

@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 
 from playhead_server.lifecycle.tiering.usage import usage_of
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.roles import MANAGE_PROJECTS
+from playhead_server.tenancy.roles import MANAGE_PROJECT
 
 
 class TierUsageSerializer(s.Serializer[Any]):
@@ -34,5 +34,5 @@ class StorageSerializer(s.Serializer[Any]):
 class StorageView(APIView):
     @extend_schema(operation_id="get_storage", responses=StorageSerializer)
     def get(self, request: Request, project_id: UUID) -> Response:
-        project, _ = access_project(request, project_id, need=MANAGE_PROJECTS)
+        project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         return Response(StorageSerializer(usage_of(project)).data)

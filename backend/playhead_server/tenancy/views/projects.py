@@ -1,7 +1,8 @@
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from django.db import transaction
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,10 +11,13 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import FiniteFloatField, PeriodField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.tenancy.access import Standing, access_project, standings
-from playhead_server.tenancy.models import Project
-from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS, Role
-from playhead_server.tenancy.views.tenants import NamedSerializer, TenantSerializer
+from playhead_server.tenancy.access import access_project, access_tenant, reaches
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
+from playhead_server.tenancy.models import MAX_NAME_LENGTH, MAX_SLUG_LENGTH, Project
+from playhead_server.tenancy.provisioning import ensure_project
+from playhead_server.tenancy.roles import ABILITY_NAMES, MANAGE_PROJECT, MANAGE_TENANT, SEE_TIMINGS, Role
+from playhead_server.tenancy.views.tenants import NamedSerializer, TenantSerializer, with_standing
 
 _MAX_PRICE = 100_000
 
@@ -44,6 +48,7 @@ def _attribute_names(required: bool) -> serializers.ListField:
 class ProjectChangeSerializer(serializers.Serializer[Any]):
     """Attributes and prices apply to spans that are indexed afterwards. Periods apply to all that is stored."""
 
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
     conversation_attributes = _attribute_names(required=False)
     user_attributes = _attribute_names(required=False)
     prices = serializers.ListField(child=PriceSerializer(), max_length=500, required=False)
@@ -75,34 +80,46 @@ class ProjectSerializer(NamedSerializer):
     cold_after_seconds = PeriodField()
     tenant = TenantSerializer()
     is_demo = serializers.BooleanField(help_text="Its conversations are made up.")
-    role = serializers.SerializerMethodField(help_text="The caller's.")
+    role = serializers.ChoiceField(Role.choices, help_text="The caller's.")
+    abilities = serializers.ListField(child=serializers.ChoiceField(ABILITY_NAMES), help_text="The caller's.")
 
-    @extend_schema_field(serializers.ChoiceField(Role.choices))
-    def get_role(self, project: Project) -> Role:
-        role: Role = self.context["standings"][project.tenant_id].role
-        return role
+
+class NewProjectSerializer(serializers.Serializer[Any]):
+    slug = serializers.SlugField(max_length=MAX_SLUG_LENGTH)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
 
 
 class ProjectListView(APIView):
     @extend_schema(operation_id="list_projects", parameters=[PageQuerySerializer], responses=page_of(ProjectSerializer))
     def get(self, request: Request) -> Response:
-        mine = standings(request)
+        mine = reaches(request)
         projects = Project.objects.filter(tenant__in=mine, is_deleted=False).select_related("tenant")
-        return page_by_offset(request, projects.order_by("tenant__slug", "slug"), ProjectSerializer, standings=mine)
+        placed = ((one, mine[one.tenant_id].standing(one.id)) for one in projects.order_by("tenant__slug", "slug"))
+        shown = [with_standing(project, standing) for project, standing in placed if standing.role]
+        return page_by_offset(request, shown, ProjectSerializer)
+
+
+class NewProjectView(APIView):
+    @extend_schema(operation_id="create_project", request=NewProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request, tenant_id: UUID) -> Response:
+        standing = access_tenant(request, tenant_id, need=MANAGE_TENANT)
+        wanted = read_json_body(request, NewProjectSerializer)
+        project = ensure_project(standing.member.tenant, **wanted, caller=request, must_be_new=True)
+        return Response(ProjectSerializer(with_standing(project, standing)).data, 201)
 
 
 class ProjectView(APIView):
     @extend_schema(operation_id="get_project", responses=ProjectSerializer)
     def get(self, request: Request, project_id: UUID) -> Response:
-        return _project(*access_project(request, project_id, need=SEE_TIMINGS))
+        return Response(ProjectSerializer(with_standing(*access_project(request, project_id, need=SEE_TIMINGS))).data)
 
     @extend_schema(operation_id="change_project", request=ProjectChangeSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, project_id: UUID) -> Response:
-        project, standing = access_project(request, project_id, need=MANAGE_PROJECTS)
-        Project.objects.filter(id=project.id).update(**read_json_body(request, ProjectChangeSerializer))
+        project, standing = access_project(request, project_id, need=MANAGE_PROJECT)
+        changes = read_json_body(request, ProjectChangeSerializer)
+        with transaction.atomic():
+            if Project.objects.filter(id=project.id).update(**changes):
+                details = {name.removeprefix("own_"): value for name, value in changes.items()}
+                record(request, project, Action.PROJECT_CHANGED, project.id, **details)
         project.refresh_from_db()
-        return _project(project, standing)
-
-
-def _project(project: Project, standing: Standing) -> Response:
-    return Response(ProjectSerializer(project, context={"standings": {project.tenant_id: standing}}).data)
+        return Response(ProjectSerializer(with_standing(project, standing)).data)

@@ -15,10 +15,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
+from playhead_server.tenancy.accounts import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENGTH
 from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.credentials import spend_login_link
 from playhead_server.tenancy.models import User
-from playhead_server.tenancy.provisioning import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENGTH
 
 
 class SessionSerializer(serializers.Serializer[Any]):

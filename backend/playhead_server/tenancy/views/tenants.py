@@ -1,6 +1,7 @@
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,9 +10,14 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import PeriodField
-from playhead_server.tenancy.access import access_tenant
-from playhead_server.tenancy.models import Tenant
-from playhead_server.tenancy.roles import MANAGE_PROJECTS, SEE_TIMINGS
+from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
+from playhead_server.tenancy.access import Standing, access_tenant, reaches
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import record
+from playhead_server.tenancy.models import MAX_NAME_LENGTH, Project, Tenant
+from playhead_server.tenancy.roles import ABILITY_NAMES, MANAGE_TENANT, OWN_TENANT, Role
+
+Row = TypeVar("Row", Tenant, Project)
 
 
 class NamedSerializer(serializers.Serializer[Any]):
@@ -25,19 +31,51 @@ class TenantSerializer(NamedSerializer):
     metrics_retention_seconds = PeriodField()
 
 
-class TenantChangeSerializer(serializers.Serializer[Any]):
+class OwnTenantSerializer(TenantSerializer):
+    role = serializers.ChoiceField(
+        Role.choices, allow_null=True, help_text="The caller's. Null if limited to projects."
+    )
+    abilities = serializers.ListField(child=serializers.ChoiceField(ABILITY_NAMES), help_text="The caller's.")
+
+
+class TenantPeriodsSerializer(serializers.Serializer[Any]):
     retention_seconds = PeriodField(required=False)
     metrics_retention_seconds = PeriodField(required=False)
 
 
-class TenantView(APIView):
-    @extend_schema(operation_id="get_tenant", responses=TenantSerializer)
-    def get(self, request: Request, tenant_id: UUID) -> Response:
-        return Response(TenantSerializer(access_tenant(request, tenant_id, need=SEE_TIMINGS).member.tenant).data)
+class TenantChangeSerializer(TenantPeriodsSerializer):
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False, help_text="For an owner.")
 
-    @extend_schema(operation_id="change_tenant", request=TenantChangeSerializer, responses=TenantSerializer)
+
+class TenantListView(APIView):
+    @extend_schema(
+        operation_id="list_tenants", parameters=[PageQuerySerializer], responses=page_of(OwnTenantSerializer)
+    )
+    def get(self, request: Request) -> Response:
+        mine = reaches(request)
+        tenants = Tenant.objects.filter(id__in=mine).order_by("slug")
+        shown = [with_standing(tenant, mine[tenant.id].standing()) for tenant in tenants]
+        return page_by_offset(request, shown, OwnTenantSerializer)
+
+
+class TenantView(APIView):
+    @extend_schema(operation_id="get_tenant", responses=OwnTenantSerializer)
+    def get(self, request: Request, tenant_id: UUID) -> Response:
+        standing = access_tenant(request, tenant_id, need=None)
+        return Response(OwnTenantSerializer(with_standing(standing.member.tenant, standing)).data)
+
+    @extend_schema(operation_id="change_tenant", request=TenantChangeSerializer, responses=OwnTenantSerializer)
     def patch(self, request: Request, tenant_id: UUID) -> Response:
-        access_tenant(request, tenant_id, need=MANAGE_PROJECTS)
-        tenant = Tenant.objects.filter(id=tenant_id)
-        tenant.update(**read_json_body(request, TenantChangeSerializer))
-        return Response(TenantSerializer(tenant.get()).data)
+        standing = access_tenant(request, tenant_id, need=MANAGE_TENANT)
+        tenant, changes = Tenant.objects.filter(id=tenant_id), read_json_body(request, TenantChangeSerializer)
+        if "name" in changes:
+            standing.require(OWN_TENANT)
+        with transaction.atomic():
+            if tenant.update(**changes):
+                record(request, tenant_id, Action.TENANT_CHANGED, tenant_id, **changes)
+        return Response(OwnTenantSerializer(with_standing(tenant.get(), standing)).data)
+
+
+def with_standing(row: Row, standing: Standing) -> Row:
+    vars(row).update(role=standing.role, abilities=standing.abilities)
+    return row

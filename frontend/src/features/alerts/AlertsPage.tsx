@@ -15,7 +15,7 @@ export function AlertsPage() {
   const { project } = useProject();
   const rules = useQuery(rulesQuery(project.id));
   const destinations = useQuery(destinationsQuery(project.id));
-  const mayManage = may("manageProject", project);
+  const mayManage = may("manage_project", project);
   useTitle("Alerts", project.name);
 
   if (!rules.data || !destinations.data) {

@@ -12,9 +12,9 @@ export interface Target {
 export function useRights() {
   const { project } = useProject();
   return {
-    mayRead: may("readPayloads", project),
+    mayRead: may("read_payloads", project),
     mayWrite: may("annotate", project),
-    mayDelete: ({ is_own }: { is_own: boolean }) => may(is_own ? "annotate" : "manageProject", project),
+    mayDelete: ({ is_own }: { is_own: boolean }) => may(is_own ? "annotate" : "moderate", project),
   };
 }
 

@@ -27,7 +27,7 @@ export function ComparePage() {
   if (error) return <RequestFailed error={error} what="Conversation" onRetry={refetch} />;
   if (!a) return <Loading />;
   if (a.project_id !== project.id) return <Navigate to={comparisonPath(a) + search} replace />;
-  if (!may("readPayloads", project)) {
+  if (!may("read_payloads", project)) {
     const back = (
       <Link className="button" to={paths.replay(project.id, a.id)}>
         Back to the replay

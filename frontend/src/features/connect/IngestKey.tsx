@@ -25,7 +25,8 @@ export function IngestKey({ project, created, onCreate }: Props) {
     creation.mutate(String(new FormData(event.currentTarget).get("name")));
   }
 
-  if (!may("manageKeys", project)) return <p>Ask an admin of {project.tenant.name} for this project's ingest key.</p>;
+  if (!may("manage_project", project))
+    return <p>Ask an admin of {project.tenant.name} for this project's ingest key.</p>;
   if (created) {
     return (
       <>

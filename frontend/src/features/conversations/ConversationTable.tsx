@@ -29,7 +29,7 @@ interface Props {
 export function ConversationTable({ project, conversations, q = "" }: Props) {
   const now = useNow();
   const { search, hash } = useLocation();
-  const showsIdentities = may("readPayloads", project);
+  const showsIdentities = may("read_payloads", project);
   return (
     <table className={styles.table} aria-label="Conversations, the latest active first">
       <thead>

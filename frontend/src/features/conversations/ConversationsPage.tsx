@@ -28,7 +28,7 @@ export function ConversationsPage() {
 function FilteredConversations() {
   const { project, stats } = useProject();
   const [filters, setFilters] = useFilters(project.id);
-  const mayRead = may("readPayloads", project);
+  const mayRead = may("read_payloads", project);
   useTitle("Conversations", project.name);
   return (
     <>

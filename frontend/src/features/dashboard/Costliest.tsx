@@ -45,7 +45,7 @@ export function Costliest() {
     tokens: tokens(one),
     cost: formatCost(one.cost_usd),
   }));
-  const seesEndUsers = may("readPayloads", project);
+  const seesEndUsers = may("read_payloads", project);
   const hint = data?.ignores_labels ? "unfiltered, as the range is so large" : undefined;
   const shared = { hint, width: seesEndUsers ? "half" : "whole", waiting: error?.message ?? "Loading…" } as const;
   return (

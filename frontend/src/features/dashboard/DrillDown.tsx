@@ -112,7 +112,7 @@ export function DrillDown({ selection, departures }: { selection: Selection; dep
               <ChevronRight />
             </button>
           ))}
-        {may("readPayloads", project) && <Explain selection={selection} departures={departures} />}
+        {may("read_payloads", project) && <Explain selection={selection} departures={departures} />}
         <Matches selection={selection} />
       </div>
     </aside>

@@ -21,14 +21,14 @@ export function DeletePage() {
         noun="project"
         named={project}
         effect={`Removes ${project.name} with its ${recorded}, metrics, saved views, alerts and ingest keys.`}
-        refusal={may("manageProject", project) ? null : "Only an admin can."}
+        refusal={may("manage_project", project) ? null : "Only an admin can."}
         remove={() => deleteProject(project)}
       />
       <Deletion
         noun="tenant"
         named={tenant}
         effect={`Removes ${tenant.name} with all its projects, members and API tokens, and destroys its encryption keys.`}
-        refusal={project.role === "owner" ? null : "Only an owner can."}
+        refusal={may("own_tenant", project) ? null : "Only an owner can."}
         remove={() => deleteTenant(tenant)}
       />
     </Page>

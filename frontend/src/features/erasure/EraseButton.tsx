@@ -32,7 +32,7 @@ interface Props {
 
 function EraseButton({ project, label, children }: Props) {
   const [isOpen, setOpen] = useState(false);
-  if (!may("manageProject", project)) return null;
+  if (!may("erase", project)) return null;
   return (
     <>
       <button type="button" className="button square" aria-label={label} title={label} onClick={() => setOpen(true)}>

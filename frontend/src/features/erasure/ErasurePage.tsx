@@ -12,7 +12,7 @@ export function ErasurePage() {
   useTitle("Erasure", project.name);
   return (
     <Page title="Erasure" lead="Remove a person's conversations from every store, and get a signed receipt.">
-      {may("manageProject", project) ? (
+      {may("erase", project) ? (
         <>
           <Topic
             title="One end user"

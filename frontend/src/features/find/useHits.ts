@@ -13,7 +13,7 @@ export type Finding = ReturnType<typeof useHits>;
 
 /** For the text in the find field, once typing pauses. An analyst's is looked for in the steps' names alone. */
 export function useHits(conversation: Conversation, outline: Outline, typed: string) {
-  const readsPayloads = may("readPayloads", useProject().project);
+  const readsPayloads = may("read_payloads", useProject().project);
   const wanted = typed.trim();
   const [settled, setSettled] = useState(wanted);
   useEffect(() => {
@@ -60,7 +60,7 @@ function combine(results: UseQueryResult<Found[]>[]) {
 
 /** For each text, the steps that have it other than in resent history. */
 export function useStepsWithText(conversation: Conversation, outline: Outline, texts: string[]) {
-  const enabled = may("readPayloads", useProject().project);
+  const enabled = may("read_payloads", useProject().project);
   const queries = texts.map((text) => ({ ...findQuery(conversation, text), enabled }));
   const { answers, isPending, error } = useQueries({ queries, combine });
   const stepsWithText = useMemo(() => {

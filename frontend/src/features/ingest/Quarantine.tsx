@@ -34,7 +34,7 @@ export function Quarantine({ project, groups }: { project: Project; groups: Quar
               </li>
             ))}
           </ul>
-          {may("manageProject", project) ? (
+          {may("manage_project", project) ? (
             <p>
               <button type="button" className="button" disabled={retry.isPending} onClick={() => retry.mutate()}>
                 <RotateCw /> Retry

@@ -16,7 +16,7 @@ const HoldMenu = lazy(async () => ({ default: (await import("./HoldMenu")).HoldM
 export function KeepButtons({ conversation }: { conversation: Conversation }) {
   const { project } = useProject();
   const { id, is_pinned, is_held } = conversation;
-  const [mayPin, mayHold] = [may("annotate", project), may("manageProject", project)];
+  const [mayPin, mayHold] = [may("annotate", project), may("manage_project", project)];
   const holdName = is_held ? "Under legal hold" : "Legal hold";
   return (
     <div className={styles.keeps}>

@@ -17,7 +17,7 @@ interface Likely {
 /** Gives a function that asks for what the inspector will show of a step. It also calls it for the likely next one. */
 export function useFetchAhead(conversationId: string, { stepOf }: Outline, tab: string, likely: Likely) {
   const client = useQueryClient();
-  const isAllowed = may("readPayloads", useProject().project);
+  const isAllowed = may("read_payloads", useProject().project);
   const fetchAhead = useCallback(
     (eventId: string) => {
       const kind = stepOf.get(eventId)?.event.kind;

@@ -27,7 +27,7 @@ function draftOf({ is_selective, sampled_share, grace_seconds }: RecordingPolicy
 export function PolicyForm({ policy }: { policy: RecordingPolicy }) {
   const { project } = useProject();
   const queryClient = useQueryClient();
-  const isAdmin = may("manageProject", project);
+  const isAdmin = may("manage_project", project);
   const [edits, setEdits] = useState<Partial<Draft> | null>(null);
   const { isSelective, percent, graceSeconds } = { ...draftOf(policy), ...edits };
   const share = percent === "" ? Number.NaN : Number(percent) / 100;

@@ -16,7 +16,7 @@ import { PolicyForm } from "./PolicyForm";
 
 export function RecordingPage() {
   const { project } = useProject();
-  const isAdmin = may("manageProject", project);
+  const isAdmin = may("manage_project", project);
   const { data: policy, error, refetch } = useQuery(recordingPolicyQuery(project.id));
   const pinned = { pathname: paths.conversations(project.id), ...filtersAddress({ range: "all", is_pinned: true }) };
   useTitle("Recording and holds", project.name);

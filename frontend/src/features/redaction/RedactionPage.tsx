@@ -15,7 +15,7 @@ import { type Rules, rulesQuery, saveRules } from "./requests";
 
 export function RedactionPage() {
   const { project } = useProject();
-  const allowed = may("manageProject", project);
+  const allowed = may("manage_project", project);
   const { data, error, refetch } = useQuery({ ...rulesQuery(project.id), enabled: allowed });
   useTitle("Redaction", project.name);
 

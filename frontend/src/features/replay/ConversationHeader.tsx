@@ -94,7 +94,7 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
       </dl>
       <div className={styles.actions}>
         <KeepButtons conversation={conversation} />
-        {may("readPayloads", project) && (
+        {may("read_payloads", project) && (
           <>
             <Link
               to={paths.compare(project.id, conversation.id)}

@@ -19,7 +19,7 @@ interface Props {
 export function ViewTabs({ view, onView, shared, timeline }: Props) {
   const { project } = useProject();
   const offered = new Map(
-    Object.entries(VIEWS).filter(([, { needsPayloads }]) => !needsPayloads || may("readPayloads", project)),
+    Object.entries(VIEWS).filter(([, { needsPayloads }]) => !needsPayloads || may("read_payloads", project)),
   );
   const labels: Record<string, ReactNode> = { timeline: "Timeline" };
   for (const [name, { label, Badge }] of offered) {

@@ -21,7 +21,7 @@ export async function preloadReplay({ pathname, search }: Location): Promise<boo
 
   await projects;
   const project = queryClient.getQueryData(projectsQuery.queryKey)?.find((project) => project.id === projectId);
-  if (!project || !may("readPayloads", project)) return false;
+  if (!project || !may("read_payloads", project)) return false;
   const named = new URLSearchParams(search).get("step");
   if (!named) await events;
   const [page] = queryClient.getQueryData(eventsQuery(id).queryKey)?.pages ?? [];

@@ -20,7 +20,7 @@ export function GeneralPage() {
   const { project } = useProject();
   const queryClient = useQueryClient();
   const { draft, edit, drop } = useDraft(project.id);
-  const readOnly = !may("manageProject", project);
+  const readOnly = !may("manage_project", project);
   const fields = { ...fieldsOf(project), ...(!readOnly && draft) };
   const save = useMutation({
     mutationFn: (sent: Draft) => changeProject(project.id, changeOf(sent)),

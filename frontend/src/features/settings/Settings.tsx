@@ -24,7 +24,7 @@ const SECTIONS = [
 
 export function Settings() {
   const { project } = useProject();
-  const offered = SECTIONS.filter(({ isForAdmins }) => !isForAdmins || may("manageProject", project));
+  const offered = SECTIONS.filter(({ isForAdmins }) => !isForAdmins || may("manage_project", project));
   return (
     <div className={styles.frame}>
       <nav className={styles.sections} aria-label="Settings">

@@ -58,7 +58,7 @@ export function StepPanel(props: Props) {
   return (
     <section className={styles.panel} aria-label="Selected step">
       <StepHeader event={event} duplicates={duplicates} />
-      {may("readPayloads", project) ? (
+      {may("read_payloads", project) ? (
         <Tabs
           label="Views of the step"
           tabs={{ ...VIEWS, context: hasContext && VIEWS.context, notes: <NotesLabel {...target} /> }}

@@ -11,7 +11,7 @@ import { Usage } from "./Usage";
 
 export function StoragePage() {
   const { project } = useProject();
-  const isAdmin = may("manageProject", project);
+  const isAdmin = may("manage_project", project);
   // Whether a change shortens a period is judged against these, so they must be fresh.
   useQuery({ ...projectsQuery, staleTime: 0 });
   useTitle("Storage and retention", project.name);

@@ -38,7 +38,7 @@ export function AddFilter({ filters, onChange }: Props) {
 }
 
 function FieldMenu({ filters, onChange }: Props) {
-  const mayRead = may("readPayloads", useProject().project);
+  const mayRead = may("read_payloads", useProject().project);
   const [chosen, choose] = useState<Field>();
   const body = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: The button that had the focus goes with each choice.

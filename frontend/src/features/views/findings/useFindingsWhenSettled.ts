@@ -15,6 +15,6 @@ export function useFindingsWhenSettled(conversation: Conversation) {
     const timer = setTimeout(() => setSettledId(conversation.id), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [conversation.id]);
-  const enabled = settledId === conversation.id && may("readPayloads", project);
+  const enabled = settledId === conversation.id && may("read_payloads", project);
   return useQuery({ ...findingsQuery(conversation), enabled }).data;
 }

@@ -1,0 +1,1 @@
+"""Who did what, in a table that only grows."""
