@@ -1,5 +1,6 @@
 """The key hierarchy: the root key wraps, for each tenant, a versioned data key and a hash key."""
 
+import hmac
 import time
 from functools import lru_cache
 from uuid import UUID
@@ -37,6 +38,11 @@ def receipt_secret() -> bytes:
         Installation.objects.filter(id=1, wrapped_signing_key=None).update(wrapped_signing_key=wrapped)
         installation = Installation.objects.get(id=1)
     return envelope.decrypt(_root_key(), bytes(installation.wrapped_signing_key or b""), _SIGNING_CONTEXT)
+
+
+def install_key(purpose: str) -> Key:
+    """For what belongs to no tenant. It stays the same when the root key is replaced."""
+    return Key(0, hmac.digest(receipt_secret(), b"playhead install key\0" + purpose.encode(), "sha256"))
 
 
 def new_wrapped_hash_key(tenant_id: UUID) -> bytes:
