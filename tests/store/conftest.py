@@ -32,7 +32,10 @@ def database(backend, tmp_path_factory):
     call_command("migrate", verbosity=0)
     assert root_key_fits()
     hashers = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    with override_settings(PASSWORD_HASHERS=hashers, COLD_STORE=tmp_path_factory.mktemp("cold")):
+    cold = tmp_path_factory.mktemp("cold")
+    # As the first look for tombstones does when a server starts.
+    (cold / "segments").mkdir()
+    with override_settings(PASSWORD_HASHERS=hashers, COLD_STORE=cold):
         yield
     connections.close_all()
 

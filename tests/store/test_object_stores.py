@@ -88,11 +88,15 @@ def test_wrong_or_missing_credentials_are_named(s3, monkeypatch):
         S3Store(bucket, s3.url, "").get("a/1")
 
 
-def test_a_folder_that_has_gone_is_not_taken_for_an_empty_one(tmp_path):
-    (tmp_path / "cold").mkdir()
+@pytest.mark.parametrize("leaves_a_mount_point", [False, True])
+def test_a_folder_that_has_gone_is_not_taken_for_an_empty_one(tmp_path, leaves_a_mount_point):
+    FolderStore(tmp_path / "cold", lambda: False).put("a/t/1", b"x")
     store = FolderStore(tmp_path / "cold", lambda: True)
+    store.delete("a/t/1")
     store.put("a/t/1", b"x")
     shutil.rmtree(tmp_path / "cold")
+    if leaves_a_mount_point:
+        (tmp_path / "cold").mkdir()
     asks = [lambda: store.get("a/t/1"), lambda: listed(store, "a/"), lambda: store.delete("a/t/1")]
     for ask in [*asks, lambda: store.put("a/t/2", b"x")]:
         with pytest.raises(StoreTrouble, match="folder is missing"):

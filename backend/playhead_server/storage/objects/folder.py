@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playhead_server.db.durable import draft_of, sync_folder, write_durably
 from playhead_server.storage.objects.base import Listed, ObjectMissing, StoreTrouble
+from playhead_server.storage.objects.keys import SEGMENTS
 
 _MISSING = "The cold folder is missing."
 
@@ -28,7 +29,7 @@ class FolderStore:
             try:
                 return (self._root / key).read_bytes()
             except FileNotFoundError:
-                raise ObjectMissing if self._root.is_dir() else StoreTrouble(_MISSING) from None
+                raise ObjectMissing if self._is_there() else StoreTrouble(_MISSING) from None
 
     def list(self, prefix: str, after: str = "") -> Iterator[Listed]:
         with _as_trouble():
@@ -49,11 +50,14 @@ class FolderStore:
                 (self._root / folder).rmdir()
 
     def _require_root(self) -> None:
-        """A folder that was moved, or a disk that is not mounted, must not pass for an empty store."""
-        if not self._root.is_dir():
+        if not self._is_there():
             if self._should_hold_something():
                 raise StoreTrouble(_MISSING)
-            _make_durably(self._root)
+            _make_durably(self._root / SEGMENTS)
+
+    def _is_there(self) -> bool:
+        """A disk that is not mounted leaves an empty folder, which must not pass for an empty store."""
+        return (self._root / SEGMENTS).is_dir()
 
     def _walk(self, folder: str, after: str) -> Iterator[Listed]:
         try:
