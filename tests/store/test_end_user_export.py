@@ -3,6 +3,7 @@ import json
 import zipfile
 
 from playhead_server.conversations.exports import limits
+from tests.store.test_indexer import with_a_bug_in_the_mapper
 from tests.support.annotations import add
 from tests.support.spans import agent
 
@@ -40,6 +41,17 @@ def test_the_manifest_names_what_could_not_be_included(project, monkeypatch):
 
     assert (manifest["is_complete"], files) == (False, {})
     assert "the most that one export holds" in manifest["conversations"][0]["missing"][0]
+
+
+def test_the_manifest_names_turns_that_only_a_quarantined_span_leads_to(project, monkeypatch):
+    with_a_bug_in_the_mapper(monkeypatch)
+    project.record(agent(1, "own", "ann", trace=1), agent(2, "own", "ann", name="poison", trace=1))
+    project.record(agent(1, "unseen", "ann", name="poison", trace=2), agent(1, "other", "bob", name="poison", trace=3))
+
+    manifest, _ = exported(project, "ann")
+
+    assert "Spans in quarantine: 1." in manifest["conversations"][0]["missing"][0]
+    assert "in other turns: 1." in manifest["missing"][0]
 
 
 def test_an_unknown_end_user_is_a_404(project):

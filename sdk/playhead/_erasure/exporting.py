@@ -32,6 +32,8 @@ def export_end_user(user_id: str, output: Path) -> bool:
     click.echo(one_line(f"Saved {output}. Conversations: {len(conversations):,}"))
     if shared := sum(bool(each["other_end_users"]) for each in conversations):
         click.echo(f"Shared with other end users, so read them before you pass them on: {shared:,}")
+    if pending := manifest["batches_not_yet_indexed"]:
+        click.echo(f"Batches that are not indexed yet, and may hold more: {pending:,}")
     for each in conversations:
         for missing in each["missing"]:
             click.echo(one_line(f"Missing from {each['id']}: {missing}"))

@@ -16,9 +16,12 @@ from playhead_server.conversations.ids import end_user_key
 from playhead_server.conversations.models import Conversation, Participation, PayloadLoss, Trace
 from playhead_server.conversations.summaries import summarise
 from playhead_server.crypto.envelope import Unreadable
+from playhead_server.db import bulk
 from playhead_server.ingest.models import Batch, Quarantined
+from playhead_server.lifecycle.erasure.mentions import sightings_in
 from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.tenancy.keyrings import keyring_of
+from playhead_server.tenancy.models import Project
 
 File = tuple[str, bytes]
 
@@ -31,6 +34,8 @@ _LOSSES = {
     PayloadLoss.NOT_SELECTED: "Selective recording kept only the timings of some of its turns.",
     PayloadLoss.DAMAGED: "The stored payloads of some of its turns were damaged.",
 }
+_RETRY = "Retry them on the Ingest page, and export again."
+_ROWS_AT_ONCE = 50
 _ABOUT = (
     "Each conversation is here as text to read (.txt), with every step, note, tag and score (.json), and as a bundle "
     "that also holds the spans as they were sent (.playhead). One with other_end_users holds their words too."
@@ -54,6 +59,8 @@ def export_files(tenant_id: UUID, user_id: str, conversation_ids: list[UUID]) ->
             yield from _files(conversation, entry)
         else:
             missing.append(f"Conversation {conversation_id} was removed, or joined another, during the export.")
+    if quarantined := _quarantined_elsewhere(tenant_id, user_id, set(conversation_ids)):
+        missing.append(f"Spans in quarantine that name this end user, in other turns: {quarantined:,}. {_RETRY}")
     manifest = {
         "version": 1,
         "about": _ABOUT,
@@ -67,12 +74,28 @@ def export_files(tenant_id: UUID, user_id: str, conversation_ids: list[UUID]) ->
     yield "manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False).encode(errors="replace")
 
 
+def _quarantined_elsewhere(tenant_id: UUID, user_id: str, exported: set[UUID]) -> int:
+    """The only span that names the end user may be there, and then nothing indexed leads to its turn."""
+    keyring, count = keyring_of(tenant_id), 0
+    key = end_user_key(keyring, user_id)
+    for project in Project.objects.filter(tenant_id=tenant_id, is_deleted=False):
+        waiting, last = Quarantined.objects.filter(project=project).order_by("id"), UUID(int=0)
+        while page := bulk.load(waiting.filter(id__gt=last)[:_ROWS_AT_ONCE]):
+            theirs = [
+                one.trace_key for row in page for one in sightings_in(keyring, project, row) if key in one.end_users
+            ]
+            homes = dict(Trace.objects.filter(key__in=theirs).values_list("key", "conversation_id"))
+            count += sum(homes.get(trace_key) not in exported for trace_key in theirs)
+            last = page[-1].id
+    return count
+
+
 def _entry(conversation: Conversation, user_id: str) -> dict[str, Any]:
     keyring, turns = keyring_of(conversation.project.tenant_id), conversation.traces
     others = Participation.objects.filter(trace__in=turns.all()).exclude(end_user_id=end_user_key(keyring, user_id))
     missing = [reason for loss, reason in _LOSSES.items() if turns.filter(payload_loss=loss).exists()]
     if quarantined := Quarantined.objects.filter(trace_key__in=turns.values("key")).count():
-        missing.append(f"Spans in quarantine: {quarantined:,}. Retry them on the Ingest page, and export again.")
+        missing.append(f"Spans in quarantine: {quarantined:,}. {_RETRY}")
     return {
         "id": str(conversation.id),
         "external_id": summarise([conversation], keyring)[0].external_id,

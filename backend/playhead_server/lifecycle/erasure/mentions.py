@@ -37,7 +37,7 @@ def search_quarantine(erasure: Erasure, project: Project) -> None:
     keyring, waiting = keyring_of(project.tenant_id), Quarantined.objects.filter(project=project).order_by("id")
     page = bulk.load(waiting[:_ROWS_AT_ONCE])
     while page:
-        seen = [(row.id, one) for row in page for one in _sightings(keyring, project, row)]
+        seen = [(row.id, one) for row in page for one in sightings_in(keyring, project, row)]
         with project_lock(project.id):
             screened = screen(project, [one for _, one in seen])
             users = {key for _, one in seen for key in one.end_users}
@@ -50,7 +50,7 @@ def search_quarantine(erasure: Erasure, project: Project) -> None:
         page = bulk.load(waiting.filter(id__gt=page[-1].id)[:_ROWS_AT_ONCE])
 
 
-def _sightings(keyring: Keyring, project: Project, row: Quarantined) -> list[Sighting]:
+def sightings_in(keyring: Keyring, project: Project, row: Quarantined) -> list[Sighting]:
     """A batch that does not open names nobody. Retention takes it."""
     with suppress(Unreadable):
         records = open_batch(keyring, row.blob_id, row.blob)
