@@ -55,3 +55,21 @@ def test_nothing_is_erased_until_it_is_confirmed_and_then_only_what_was_named(pr
     held = run(erase, "--user eve --yes")
     assert (held.exit_code, left(project)) == (1, ["c5"])
     assert project.conversations()[0]["id"] in held.output
+
+
+def test_a_search_that_could_not_read_everything_says_so_and_fails(project, server):
+    project.change(cold_after_seconds=0)
+    server.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0")
+    for path in (server.data / "cold" / "segments" / project.tenant / project.id).iterdir():
+        path.write_bytes(b"damaged")
+
+    unreadable = run(erase, "--search word3 --yes")
+    project.send(agent(6, "c6", "fay", question="word3", trace=6))
+    project.settle()
+    partly = run(erase, "--search word3 --yes")
+
+    for result in (unreadable, partly):
+        assert result.exit_code == 1
+        assert "could not be searched, and will not be erased: 1." in result.output
+        assert "Some matches may be left" in result.output
+    assert left(project) == ["c1", "c2", "c3", "c4", "c5"]

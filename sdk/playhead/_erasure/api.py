@@ -23,7 +23,7 @@ class Api:
 
     @cached_property
     def projects(self) -> list[Json]:
-        if found := list(self.every("/projects")):
+        if found := [each for page in self.pages("/projects") for each in page["results"]]:
             return found
         raise PlayheadError("This token's tenant has no projects.")
 
@@ -40,11 +40,11 @@ class Api:
                 return found[0]
         raise NotFound(f"There is no project {named!r}. There are: {', '.join(p['slug'] for p in self.projects)}.")
 
-    def every(self, path: str, body: Json | None = None) -> Iterator[Json]:
+    def pages(self, path: str, body: Json | None = None) -> Iterator[Json]:
         query: str | None = "limit=500"
         while query:
             page = self.json(f"{path}?{query}", body)
-            yield from page["results"]
+            yield page
             # Only the query: behind a proxy the link may name another host, which must not see the token.
             query = page["next"] and urlsplit(page["next"]).query
 

@@ -63,7 +63,7 @@ def erase(
         if file:
             ids = ids_from(file, "user_ids" if of_users else "conversation_ids", column, header, separator)
         api = Api()
-        erasure_ids = [str(each) for each in resume]
+        plan, erasure_ids = plans.Plan(), [str(each) for each in resume]
         if not resume:
             if of_users:
                 plan = plans.plan_users(api, ids)
@@ -78,11 +78,13 @@ def erase(
                 click.echo("Nothing was erased: this is a dry run.")
                 return
             if not plan.requests:
+                erasing.require_all_searched(plan)
                 raise click.ClickException("Nothing matched, so nothing was erased.")
             if not yes:
                 erasing.confirm(list_was_piped=file is sys.stdin.buffer)
             erasure_ids = list(erasing.start(api, plan))
         if follow(api, erasure_ids, receipt, timeout):
+            erasing.require_all_searched(plan)
             return
     sys.exit(1)
 

@@ -27,6 +27,8 @@ def show(plan: Plan) -> None:
     name_held(plan.held)
     if plan.pending_batches:
         click.echo(f"Batches that are not indexed yet, and may add to this: {plan.pending_batches:,}")
+    for cause, count in plan.unsearched.items():
+        click.echo(one_line(f"Conversations that could not be searched, and will not be erased: {count:,}. {cause}"))
     if plan.unmatched:
         click.echo(f"Ids that matched nothing: {len(plan.unmatched):,}")
     for each in plan.unmatched:
@@ -35,6 +37,11 @@ def show(plan: Plan) -> None:
         click.echo(
             f"This takes {len(plan.requests)} erasures, each with a receipt. What they share is counted in each."
         )
+
+
+def require_all_searched(plan: Plan) -> None:
+    if plan.unsearched:
+        raise PlayheadError("Some matches may be left. Run this again once every conversation can be searched.")
 
 
 def confirm(*, list_was_piped: bool) -> None:

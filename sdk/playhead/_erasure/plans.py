@@ -22,6 +22,8 @@ class Plan:
     held: list[Json] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
     pending_batches: int = 0
+    unsearched: Counter[str] = field(default_factory=Counter)
+    """By cause, the conversations that a search could not read."""
 
     def add(self, api: Api, kind: str, ids: list[str], **more: str) -> None:
         for part in parts(ids):
@@ -56,9 +58,13 @@ def plan_users(api: Api, ids: list[str]) -> Plan:
 
 
 def plan_search(api: Api, text: str, project: Json) -> Plan:
-    found = api.every(f"/projects/{project['id']}/conversations/search", {"q": text})
     plan = Plan()
-    plan.add(api, "conversation_ids", list({each["id"]: None for each in found}))
+    found: list[str] = []
+    for page in api.pages(f"/projects/{project['id']}/conversations/search", {"q": text}):
+        found += (each["id"] for each in page["results"])
+        for each in page["unsearched"]:
+            plan.unsearched[each["cause"]] += each["conversations"]
+    plan.add(api, "conversation_ids", list(dict.fromkeys(found)))
     return plan
 
 
