@@ -304,5 +304,6 @@ def test_the_receipt_names_nobody_but_the_requester_and_is_signed(project):
 
     assert receipts.verify(document, receipts.public_key(receipt_secret())) == done["receipt"]
     assert done["receipt"]["requester"] == project.email
+    assert done["receipt"]["counts"]["inbox_batches_awaited"] == 0
     assert done["receipt"]["requested_at"] < done["receipt"]["completed_at"]
     assert not any(word in json.dumps(done) for word in ("ann@", "ticket-7", "hers"))
