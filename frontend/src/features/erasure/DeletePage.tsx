@@ -16,7 +16,10 @@ export function DeletePage() {
   const recorded = stats ? plural(stats.conversations, "conversation") : "conversations";
   useTitle("Delete", project.name);
   return (
-    <Page title="Delete" lead="Neither can be undone. A legal hold prevents both, and each ends with a signed receipt.">
+    <Page
+      title="Delete"
+      lead="Remove this project or its whole tenant for good, with a signed receipt. A legal hold prevents it."
+    >
       <Deletion
         noun="project"
         named={project}
@@ -54,12 +57,12 @@ function Deletion({ noun, named, effect, refusal, remove }: Props) {
   return (
     <Topic title={`This ${noun}`}>
       <div className={styles.card}>
-        <div className={styles.spread}>
+        <div className={styles.offer}>
           <p>
             {effect} {refusal}
           </p>
           {refusal === null && (
-            <button type="button" className="button" onClick={() => setAsking(true)}>
+            <button type="button" className="button danger" onClick={() => setAsking(true)}>
               Delete this {noun}
             </button>
           )}

@@ -60,7 +60,7 @@ export function EndUserForm({ project }: { project: Project }) {
       {isAsking && (
         <EraseDialog
           project={project}
-          title="Erase this end user?"
+          title={`Erase the end user “${user_id}”?`}
           subject={() => ({ user_id })}
           onClose={() => setAsking(false)}
         />

@@ -9,7 +9,8 @@ export function HeldNotice({ held }: { held: Erasure["held"] }) {
   if (held.length === 0) return null;
   return (
     <Notice tone="warning">
-      A legal hold keeps {plural(held.length, "conversation")}. Each is erased as soon as its hold is released.
+      A legal hold keeps {plural(held.length, "conversation")}. {held.length === 1 ? "It" : "Each"} is erased as soon as
+      its hold is released.
       <ul className={styles.ids}>
         {held.map(({ id, project_id }) => (
           <li key={id}>

@@ -78,7 +78,7 @@ export function ListReading({ project, kind, file }: { project: Project; kind: K
           {problem} {data?.question && "Choose the column."}
         </Notice>
       )}
-      <div className={styles.spread}>
+      <div className={styles.offer}>
         <p role="status">{isFetching ? "Reading…" : data && ids.length > 0 && summary(data)}</p>
         <button
           type="button"

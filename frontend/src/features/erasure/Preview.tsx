@@ -10,7 +10,9 @@ export function Preview({ preview }: { preview: ErasurePreview }) {
   const { conversations, turns, events, pinned, other_end_users, projects, unmatched, pending_batches } = preview;
   return (
     <div className={styles.stack}>
-      <Figures values={{ Conversations: conversations, Turns: turns, Steps: events }} />
+      <div className={styles.totals}>
+        <Figures values={{ Conversations: conversations, Turns: turns, Steps: events }} />
+      </div>
       <ul className="points">
         {projects.length > 0 && (
           <li>In {projects.map((each) => `${each.name} (${formatCount(each.conversations)})`).join(", ")}.</li>

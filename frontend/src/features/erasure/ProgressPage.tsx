@@ -5,7 +5,7 @@ import { type Erasure, erasureQuery } from "../../api/erasures";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { Figures } from "../../ui/Figures";
-import { formatCount, formatMinute, plural } from "../../ui/format";
+import { formatCount, formatExactTime, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Loading } from "../../ui/Placeholder";
@@ -32,7 +32,7 @@ export function ProgressPage() {
   return (
     <Page
       title={`Erasure of ${subjectOf(erasure).toLowerCase()}`}
-      lead={`Requested by ${erasure.requester}, ${formatMinute(erasure.requested_at)}.`}
+      lead={`Requested by ${erasure.requester}, ${formatExactTime(erasure.requested_at)}.`}
     >
       <div className={styles.spread}>
         <span className="badge" data-tone={tone} role="status">

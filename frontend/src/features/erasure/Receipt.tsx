@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type Erasure, receiptFile } from "../../api/erasures";
 import { Figures } from "../../ui/Figures";
-import { formatMinute } from "../../ui/format";
+import { formatExactTime } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
 import { saveFile } from "../../ui/saveFile";
@@ -23,11 +23,11 @@ export function Receipt({ erasure }: { erasure: Erasure }) {
   });
   return (
     <>
-      <Topic title={completed_at ? "Receipt" : "Interim receipt"} lead={`Signed ${formatMinute(issued_at)}.`}>
+      <Topic title={completed_at ? "Receipt" : "Interim receipt"} lead={`Signed ${formatExactTime(issued_at)}.`}>
         <div className={styles.card}>
           <Figures values={inWords(counts)} />
         </div>
-        <div className={styles.spread}>
+        <div className={styles.offer}>
           <p>
             Check the file with <code>playhead admin verify-receipt</code>.
           </p>
