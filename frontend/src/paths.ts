@@ -11,4 +11,8 @@ export const paths = {
   erasure: (erasureId: string) => `/erasures/${erasureId}`,
   ingest: (projectId: string) => `/projects/${projectId}/ingest`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,
+  tenant: (tenantId: string) => `/tenants/${tenantId}`,
+  tenantSettings: (tenantId: string) => `/tenants/${tenantId}/settings`,
+  tenantProjects: (tenantId: string) => `/tenants/${tenantId}/settings/projects`,
+  audit: (tenantId: string) => `/tenants/${tenantId}/settings/audit`,
 };

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { type AlertDestination, addDestination, editDestination } from "../../api/alerts";
+import { FormDialog } from "../../ui/FormDialog";
+import styles from "../../ui/FormDialog.module.css";
 import { Snippet } from "../connect/Snippet";
 import { useProject } from "../shell/useProject";
-import { FormDialog } from "./FormDialog";
-import styles from "./FormDialog.module.css";
 import { useChange } from "./useChange";
 
 export const CHANNELS = {

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId } from "react";
 import { type AlertFilters, knownLabelsQuery } from "../../api/alerts";
+import styles from "../../ui/FormDialog.module.css";
 import { codeInWords } from "../../ui/format";
 import { KINDS, lookOf } from "../../ui/kinds";
 import { useProject } from "../shell/useProject";
-import styles from "./FormDialog.module.css";
 import { TEXT_LABELS } from "./words";
 
 interface Props {

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { type AlertDestination, type AlertMetric, type AlertRule, addRule, editRule } from "../../api/alerts";
+import { FormDialog } from "../../ui/FormDialog";
+import styles from "../../ui/FormDialog.module.css";
 import { useProject } from "../shell/useProject";
 import { type Draft, draftOf, newDraft, ruleOf, suggestedName, withMetric } from "./draft";
 import { FilterFields } from "./FilterFields";
-import { FormDialog } from "./FormDialog";
-import styles from "./FormDialog.module.css";
 import { LastDay } from "./LastDay";
 import { useChange } from "./useChange";
 import { METRICS, needsEvents, summaryOf } from "./words";

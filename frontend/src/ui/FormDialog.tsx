@@ -1,6 +1,9 @@
 import { type ReactNode, type SubmitEvent, useEffect, useRef } from "react";
-import { Notice } from "../../ui/Notice";
 import styles from "./FormDialog.module.css";
+import { Notice } from "./Notice";
+
+/** The API's names for fields that the forms call something else. */
+const FIELD_NAME = /^(address|threshold|filters|destination_ids|email|projects|project_id): /;
 
 interface Props {
   title: string;
@@ -34,7 +37,7 @@ export function FormDialog({ title, action, onClose, children }: Props) {
         <div className={styles.body}>{children}</div>
         {action?.error && (
           <Notice tone="danger" role="alert">
-            {action.error.message.replace(/^(address|threshold|filters|destination_ids): /, "")}
+            {action.error.message.replace(FIELD_NAME, "")}
           </Notice>
         )}
         <footer>
