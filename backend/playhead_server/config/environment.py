@@ -15,6 +15,7 @@ from playhead_server.crypto.root import parse_root_key
 from playhead_server.gateway.upstreams import Upstream, parse_upstreams
 from playhead_server.outbound.addresses import Network, parse_networks
 from playhead_server.storage.objects.keys import Bucket
+from playhead_server.tenancy.signon.options import Oidc, is_private_channel, parse_group_roles
 
 
 class SetupError(Exception):
@@ -44,6 +45,8 @@ class Environment:
     gateway_timeout_seconds: int
     outbound_allowed_networks: tuple[Network, ...]
     email: Email | None
+    oidc: Oidc | None
+    password_login: bool
 
     @property
     def is_embedded(self) -> bool:
@@ -78,6 +81,8 @@ def read_environment() -> Environment:
         gateway_timeout_seconds=_count("GATEWAY_TIMEOUT_SECONDS", default=600, least=1, most=3600),
         outbound_allowed_networks=_allowed_networks(),
         email=_email(),
+        oidc=_oidc(),
+        password_login=_password_login(),
     )
 
 
@@ -154,6 +159,43 @@ def _email() -> Email | None:
     login = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
     security = {"use_tls": parts.scheme == "smtp+tls", "use_ssl": parts.scheme == "smtp+ssl"}
     return Email(sender, {"host": parts.hostname, "port": port, **login, **security})
+
+
+def _oidc() -> Oidc | None:
+    if (issuer := _text("OIDC_ISSUER")) is None:
+        if stray := [name for name in os.environ if name.startswith("PLAYHEAD_OIDC_") and os.environ[name].strip()]:
+            raise SetupError(f"With {min(stray)}, set PLAYHEAD_OIDC_ISSUER too.")
+        return None
+    if not is_private_channel(issuer) or len(issuer) > 200 or re.search(r"[?#\s]|/\.well-known/", issuer):
+        raise SetupError(
+            "PLAYHEAD_OIDC_ISSUER must be an https:// address of at most 200 characters, without /.well-known/..."
+        )
+    for name in ("OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET", "PUBLIC_URL"):
+        if _text(name) is None:
+            raise SetupError(f"With PLAYHEAD_OIDC_ISSUER, set PLAYHEAD_{name} too.")
+    if len(name := _text("OIDC_NAME") or "single sign-on") > 30:
+        raise SetupError("PLAYHEAD_OIDC_NAME goes on a button, and has at most 30 characters.")
+    try:
+        group_roles = parse_group_roles(_text("OIDC_GROUP_ROLES") or "{}")
+    except ValueError as error:
+        raise SetupError(f"PLAYHEAD_OIDC_GROUP_ROLES {error}.") from None
+    return Oidc(
+        issuer=issuer.rstrip("/"),
+        client_id=_text("OIDC_CLIENT_ID") or "",
+        client_secret=_text("OIDC_CLIENT_SECRET") or "",
+        name=name,
+        scopes=("openid", *(_text("OIDC_SCOPES") or "email profile").replace(",", " ").split()),
+        groups_claim=_text("OIDC_GROUPS_CLAIM") or "groups",
+        group_roles=group_roles,
+    )
+
+
+def _password_login() -> bool:
+    if (text := _text("PASSWORD_LOGIN") or "on") not in ("on", "off"):
+        raise SetupError(f"PLAYHEAD_PASSWORD_LOGIN must be on or off, not {text[:40]!r}.")
+    if text == "off" and _text("OIDC_ISSUER") is None:
+        raise SetupError("With PLAYHEAD_PASSWORD_LOGIN=off, set PLAYHEAD_OIDC_ISSUER too, or nobody could log in.")
+    return text == "on"
 
 
 def _database(data_dir: Path) -> dict[str, Any]:

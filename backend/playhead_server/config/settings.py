@@ -2,6 +2,7 @@ import django_stubs_ext
 
 from playhead_server.config.environment import read_environment
 from playhead_server.crypto.root import signing_secret
+from playhead_server.tenancy.signon.options import backends
 from playhead_server.web.bundle import PUBLIC
 
 # Lets annotations such as Field[str, str] be evaluated.
@@ -78,9 +79,10 @@ STATIC_ROOT = PUBLIC if PUBLIC.exists() else None
 WHITENOISE_IMMUTABLE_FILE_TEST = r"-[\w-]{8}\.\w+$"
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 
-PASSWORD_LOGIN = True
+PASSWORD_LOGIN = _environment.password_login
+OIDC = _environment.oidc
 AUTH_USER_MODEL = "tenancy.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = backends(password_login=PASSWORD_LOGIN)
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

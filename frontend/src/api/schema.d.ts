@@ -3232,6 +3232,8 @@ export interface components {
             email: string | null;
             /** @description Send it as X-CSRFToken with every request but a GET. */
             csrf_token: string;
+            is_operator: boolean;
+            sign_in: components["schemas"]["SignInOptions"];
         };
         Share: {
             source: components["schemas"]["TextSource"];
@@ -3239,6 +3241,12 @@ export interface components {
             tokens: number;
             /** Format: double */
             share: number;
+        };
+        SignInOptions: {
+            password: boolean;
+            /** @description Its name, if there is one. Begin at /login/oidc. */
+            provider: string | null;
+            reset_by_email: boolean;
         };
         Snippet: {
             event_id: string;

@@ -5,6 +5,8 @@ import type { Login, Session } from "./types";
 
 export interface SessionState {
   email: string | null;
+  is_operator: boolean;
+  sign_in: Session["sign_in"];
   /** Someone was logged in here, and did not log out from this tab. */
   expired: boolean;
 }
@@ -30,11 +32,11 @@ async function replaceSession(session: Session): Promise<void> {
 }
 
 /** What one member has read must not be left for the next. */
-function adopt({ email, csrf_token }: Session): SessionState {
+function adopt({ email, csrf_token, is_operator, sign_in }: Session): SessionState {
   const before = queryClient.getQueryData<SessionState>([SESSION_KEY]);
   setCsrfToken(csrf_token);
   if (before && before.email !== email) {
     queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY });
   }
-  return { email, expired: email === null && Boolean(before?.email || before?.expired) };
+  return { email, is_operator, sign_in, expired: email === null && Boolean(before?.email || before?.expired) };
 }

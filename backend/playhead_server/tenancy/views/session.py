@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.core import ratelimit
+from django.conf import settings
 from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -19,11 +20,20 @@ from playhead_server.tenancy.accounts import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENG
 from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.credentials import spend_login_link
 from playhead_server.tenancy.models import User
+from playhead_server.tenancy.signon.options import PASSWORDLESS_BACKEND
+
+
+class SignInOptionsSerializer(serializers.Serializer[Any]):
+    password = serializers.BooleanField()
+    provider = serializers.CharField(allow_null=True, help_text="Its name, if there is one. Begin at /login/oidc.")
+    reset_by_email = serializers.BooleanField()
 
 
 class SessionSerializer(serializers.Serializer[Any]):
     email = serializers.CharField(allow_null=True, help_text="Null when nobody is logged in.")
     csrf_token = serializers.CharField(help_text="Send it as X-CSRFToken with every request but a GET.")
+    is_operator = serializers.BooleanField()
+    sign_in = SignInOptionsSerializer()
 
 
 class LoginSerializer(serializers.Serializer[Any]):
@@ -68,11 +78,21 @@ class SessionView(APIView):
 
 
 def _session(request: HttpRequest) -> Response:
-    return Response({"email": getattr(request.user, "email", None), "csrf_token": get_token(request)})
+    session = {
+        "email": getattr(request.user, "email", None),
+        "csrf_token": get_token(request),
+        "is_operator": getattr(request.user, "is_operator", False),
+        "sign_in": {
+            "password": settings.PASSWORD_LOGIN,
+            "provider": settings.OIDC and settings.OIDC.name,
+            "reset_by_email": bool(settings.PASSWORD_LOGIN and settings.EMAIL and settings.PUBLIC_URL),
+        },
+    }
+    return Response(session)
 
 
 @require_GET
 def follow_login_link(request: HttpRequest, secret: str) -> HttpResponse:
     if (user := spend_login_link(secret)) is not None:
-        auth.login(request, user)
+        auth.login(request, user, PASSWORDLESS_BACKEND)
     return HttpResponseRedirect("/" if request.user.is_authenticated else "/login?link=expired")

@@ -1,0 +1,1 @@
+"""How people log in: passwords, two-step codes and OpenID Connect."""
