@@ -8,7 +8,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-frameworks lint bench bench-cold bench-queries bench-replay screenshot api-client pins
+.PHONY: run test test-frameworks lint fuzz bench bench-cold bench-queries bench-replay screenshot api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -26,6 +26,10 @@ lint: .venv/installed-dev $(NODE_READY)
 	$(BIN)/lint-imports --no-cache
 	npm --prefix frontend run lint
 	npm --prefix frontend run typecheck
+
+# schemathesis, with far more cases than `make test` gives it, on both databases.
+fuzz: .venv/installed-dev
+	FUZZ_THOROUGHLY=1 $(BIN)/pytest tests/store/test_schema_fuzz.py $(ARGS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.install

@@ -2,22 +2,17 @@
 
 import json
 import re
-from functools import cache
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.tenancy.audit.models import Entry
-from playhead_server.tenancy.models import Member, User
+from playhead_server.tenancy.models import User
 from playhead_server.tenancy.roles import PROJECT_ROLES, Role
 from tests.store.routes import OTHER_ROUTES, SECRET, TENANT_ROUTES, UNAUDITED, UNFINISHED
-from tests.support.alerts import add_rule, add_unsendable_destination
-from tests.support.annotations import Teammate, add
-from tests.support.erasing import ask
+from tests.support.route_ids import id_makers
 from tests.support.spans import agent, tool
-from tests.support.team import invite
 
 # Every route is called on both, by the test of outsiders.
 on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
@@ -56,36 +51,8 @@ def sibling(new_project, ours):
     return new_project(ours.tenant_slug, "sibling")
 
 
-@cache
-def finished_erasure(project):
-    erasure = ask(project, user_id="nobody")
-    list(erase_due())
-    return erasure["id"]
-
-
 def address(route, project):
-    [conversation] = project.conversations()
-    spare = {"name": "spare", "role": "viewer"}
-    view = {"name": SECRET, "filters": {"q": SECRET}}
-    ids = {
-        "project_id": lambda: project.id,
-        "tenant_id": lambda: project.tenant,
-        "conversation_id": lambda: conversation["id"],
-        "other_id": lambda: conversation["id"],
-        "event_id": lambda: project.events(conversation)[0]["id"],
-        "key_id": lambda: project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
-        "token_id": lambda: project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
-        "rule_id": lambda: add_rule(project, metric="silence")["id"],
-        "destination_id": lambda: add_unsendable_destination(project, f"{SECRET}@example.com")["id"],
-        "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
-        "view_id": lambda: project.call("POST", f"/projects/{project.id}/views", view).json()["id"],
-        "hold_id": lambda: add(project, conversation, "holds", reason=SECRET)["id"],
-        "erasure_id": lambda: finished_erasure(project),
-        "member_id": lambda: str(Member.objects.get(user=Teammate(project, "viewer").user).id),
-        "invitation_id": lambda: invite(project, "spare@example.com", role="viewer")["id"],
-        "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
-        "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
-    }
+    ids = id_makers(project)
     method, pattern = route.replace("conversation_id>/export", "conversation_id>/export?format=otlp").split(" ")
     return method, "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]](), pattern)
 

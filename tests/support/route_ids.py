@@ -1,0 +1,44 @@
+"""Something real for each name in a route's path."""
+
+from functools import cache
+
+from playhead_server.lifecycle.erasure.progress import erase_due
+from playhead_server.tenancy.models import Member
+from tests.store.routes import SECRET
+from tests.support.alerts import add_rule, add_unsendable_destination
+from tests.support.annotations import Teammate, add
+from tests.support.erasing import ask
+from tests.support.team import invite
+
+
+@cache
+def finished_erasure(project):
+    erasure = ask(project, user_id="nobody")
+    list(erase_due())
+    return erasure["id"]
+
+
+def id_makers(project):
+    """Each call of a maker gives a new one, where a request could use it up."""
+    [conversation] = project.conversations()
+    spare = {"name": "spare", "role": "viewer"}
+    view = {"name": SECRET, "filters": {"q": SECRET}}
+    return {
+        "project_id": lambda: project.id,
+        "tenant_id": lambda: project.tenant,
+        "conversation_id": lambda: conversation["id"],
+        "other_id": lambda: conversation["id"],
+        "event_id": lambda: project.events(conversation)[0]["id"],
+        "key_id": lambda: project.call("POST", f"/projects/{project.id}/keys", {"name": "spare"}).json()["id"],
+        "token_id": lambda: project.call("POST", f"/tenants/{project.tenant}/tokens", spare).json()["id"],
+        "rule_id": lambda: add_rule(project, metric="silence")["id"],
+        "destination_id": lambda: add_unsendable_destination(project, f"{SECRET}@example.com")["id"],
+        "note_id": lambda: add(project, conversation, "notes", text=SECRET)["id"],
+        "view_id": lambda: project.call("POST", f"/projects/{project.id}/views", view).json()["id"],
+        "hold_id": lambda: add(project, conversation, "holds", reason=SECRET)["id"],
+        "erasure_id": lambda: finished_erasure(project),
+        "member_id": lambda: str(Member.objects.get(user=Teammate(project, "viewer").user).id),
+        "invitation_id": lambda: invite(project, "spare@example.com", role="viewer")["id"],
+        "tag_id": lambda: add(project, conversation, "tags", name=SECRET)["id"],
+        "score_id": lambda: add(project, conversation, "scores", name=SECRET, value=1)["id"],
+    }
