@@ -3839,7 +3839,9 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": string;
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                     "text/plain": string;
                     "text/markdown": string;
                     "application/x-xz": string;

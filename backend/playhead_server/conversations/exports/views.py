@@ -50,7 +50,10 @@ class ExportView(APIView):
     @extend_schema(
         operation_id="export_conversation",
         parameters=[ExportQuerySerializer],
-        responses={(200, form.media_type): OpenApiTypes.BINARY for form in _FORMATS.values()},
+        responses={
+            (200, form.media_type): OpenApiTypes.OBJECT if name == "json" else OpenApiTypes.BINARY
+            for name, form in _FORMATS.items()
+        },
     )
     def get(self, request: Request, conversation_id: UUID) -> HttpResponse:
         conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
