@@ -110,6 +110,8 @@ TENANT_ROUTES = {
     "DELETE api/v1/invitations/<uuid:invitation_id>": (MANAGE_MEMBERS, None),
     "GET api/v1/tenants/<uuid:tenant_id>/audit": (READ_AUDIT, None),
     "GET api/v1/tenants/<uuid:tenant_id>/audit/export": (READ_AUDIT, None),
+    "GET api/v1/tenants/<uuid:tenant_id>/key-rotation": (OWN_TENANT, None),
+    "POST api/v1/tenants/<uuid:tenant_id>/key-rotation": (OWN_TENANT, None),
     "DELETE api/v1/projects/<uuid:project_id>": (MANAGE_PROJECT, None),
     "DELETE api/v1/tenants/<uuid:tenant_id>": (OWN_TENANT, None),
     "DELETE api/v1/tenants/<uuid:tenant_id>/membership": (None, None),

@@ -23,6 +23,7 @@ from playhead_server.lifecycle.erasure.progress import NotYet, erase_due
 from playhead_server.lifecycle.erasure.restoring import catch_up
 from playhead_server.lifecycle.retention.expiring import expire_due, prune_due
 from playhead_server.lifecycle.rewriting import rewrite_due
+from playhead_server.lifecycle.rotation import data_keys
 from playhead_server.lifecycle.sealing import seal_due
 from playhead_server.lifecycle.selective.deciding import select_due
 from playhead_server.lifecycle.tiering.deleting import delete_doomed, require_deleted
@@ -100,6 +101,7 @@ JOBS = (
     _stepwise("erase", 2, lambda _: erase_due()),
     CATCH_UP,
     _stepwise("tier", 20, rewrite_due, lambda _: delete_doomed(), tier_due, sweep_orphans),
+    _stepwise(data_keys.JOB, 2, data_keys.rotate_due),
     _stepwise("evaluate", 2, evaluate_due),
     Job("deliver", 2, _deliver),
     Job("tidy", 3600, _tidy),
@@ -123,6 +125,7 @@ def maintain() -> None:
         lambda: tier_due(timezone.now()),
         lambda: sweep_orphans(timezone.now(), at_once=True),
         _delete_all,
+        _rotate_all,
         lambda: evaluate_due(timezone.now(), everything=True),
         deliver_due,
     ]
@@ -146,6 +149,11 @@ def _index_all() -> None:
 def _erase_all() -> Iterator[None]:
     with sole_runner("erase", wait=True):
         yield from erase_due(at_once=True)
+
+
+def _rotate_all() -> Iterator[None]:
+    with sole_runner(data_keys.JOB, wait=True):
+        yield from data_keys.rotate_due(timezone.now())
 
 
 def _delete_all() -> Iterator[None]:

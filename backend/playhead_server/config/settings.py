@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "playhead_server.ingest",
     "playhead_server.alerts",
     "playhead_server.lifecycle.selective",
+    "playhead_server.lifecycle.rotation",
 ]
 MIDDLEWARE = [
     "playhead_server.web.headers.common_headers",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from uuid import UUID
 
 from playhead_server.conversations import ids
@@ -96,11 +97,10 @@ def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
 
 
 def _versions(traces: dict[UUID, Trace]) -> dict[UUID, tuple[object, ...]]:
-    """Indexing, sealing or removing anything of a trace changes one of these."""
-    return {
-        key: (t.id, t.event_count, t.hot_weight, t.hot_since, t.last_received_at, t.llm_calls, t.payload_loss)
-        for key, t in traces.items()
-    }
+    """Indexing, sealing, re-encrypting or removing anything of a trace changes one of these."""
+    columns = ("id", "event_count", "hot_weight", "hot_since", "last_received_at", "llm_calls", "payload_loss")
+    version = attrgetter(*columns, "encrypted_title")
+    return {key: version(trace) for key, trace in traces.items()}
 
 
 def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:

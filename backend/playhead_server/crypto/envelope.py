@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 FORMAT_VERSION = 1
 KEY_BYTES = 32
 _HEADER = struct.Struct(">BI16s12s")
+HEADER_BYTES = _HEADER.size
 
 
 class Unreadable(Exception):
@@ -47,6 +48,11 @@ def decrypt(key: Key, blob: bytes, context: bytes) -> bytes:
 
 def key_id(blob: bytes) -> int:
     return _header(blob)[0]
+
+
+def header_start(identifier: int) -> bytes:
+    """Every blob under a lower key id sorts before this, and no other does."""
+    return struct.pack(">BI", FORMAT_VERSION, identifier)
 
 
 def _header(blob: bytes) -> tuple[int, bytes, bytes]:

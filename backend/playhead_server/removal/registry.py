@@ -82,6 +82,7 @@ ACCESS = (
 # These go last.
 OWNERS = (
     Table("tenancy.Project", "projects", project="id"),
+    Table("rotation.Rotation", project=None, tenant="tenant_id"),
     Table("tenancy.DataKey", "data_keys", project=None, tenant="tenant_id"),
     Table("tenancy.Tenant", "hash_keys", project=None, tenant="id"),
     # The database lets these go only once their tenant has no data key.

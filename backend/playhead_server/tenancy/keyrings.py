@@ -15,7 +15,7 @@ from playhead_server.tenancy.models import DataKey, Installation, Tenant
 
 _CHECK_CONTEXT = b"root key check"
 _SIGNING_CONTEXT = b"receipt key"
-_REFRESH_SECONDS = 5  # how long a process may go on writing under a data key that has been replaced
+REFRESH_SECONDS = 5  # how long a process may go on writing under a data key that has been replaced
 
 
 def root_key_fits() -> bool:
@@ -45,6 +45,10 @@ def install_key(purpose: str) -> Key:
     return Key(0, hmac.digest(receipt_secret(), b"playhead install key\0" + purpose.encode(), "sha256"))
 
 
+def lock_root_key() -> None:
+    Installation.objects.select_for_update().get(id=1)
+
+
 def new_wrapped_hash_key(tenant_id: UUID) -> bytes:
     return envelope.encrypt(_root_key(), envelope.new_secret(), _context(tenant_id, "hash key"))
 
@@ -55,11 +59,15 @@ def add_data_key(tenant: Tenant, version: int) -> None:
 
 
 def keyring_of(tenant_id: UUID) -> Keyring:
-    return _keyring(tenant_id, int(time.monotonic() // _REFRESH_SECONDS))
+    return _keyring(tenant_id, int(time.monotonic() // REFRESH_SECONDS))
 
 
 @lru_cache(maxsize=1024)
 def _keyring(tenant_id: UUID, period: int) -> Keyring:
+    return fresh_keyring(tenant_id)
+
+
+def fresh_keyring(tenant_id: UUID) -> Keyring:
     rows = list(DataKey.objects.filter(tenant_id=tenant_id).select_related("tenant").order_by("version"))
     keys = {row.version: _unwrap_data_key(row) for row in rows}
 

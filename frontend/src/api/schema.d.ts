@@ -1129,6 +1129,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tenants/{tenant_id}/key-rotation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_key_rotation"];
+        put?: never;
+        /** @description Adds a version of the data key. What is stored is then re-encrypted in the background. */
+        post: operations["start_key_rotation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tenants/{tenant_id}/members": {
         parameters: {
             query?: never;
@@ -2241,6 +2258,26 @@ export interface components {
         InvitationSecretRequest: {
             /** @description What follows the # in the link. */
             secret: string;
+        };
+        /** @description The tenant's data key, and the rotation that made it. */
+        KeyRotation: {
+            version: number;
+            /** @description How many are still kept. Each goes a day after nothing needs it. */
+            older_versions: number;
+            /**
+             * Format: date-time
+             * @description Null if the key has never been rotated.
+             */
+            started_at: string | null;
+            /**
+             * Format: date-time
+             * @description Null until everything is under this version.
+             */
+            completed_at: string | null;
+            /** @description Stored values, so far. */
+            reencrypted: number;
+            /** @description Damaged values, for whose sake older versions are kept. */
+            unreadable: number;
         };
         /** @enum {string} */
         KindEnum: "agent.run" | "llm.call" | "tool.call" | "query.execute" | "memory.read" | "memory.write" | "memory.delete" | "policy.check" | "decision" | "embedding" | "span";
@@ -6453,6 +6490,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SentInvitation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_key_rotation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyRotation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_key_rotation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyRotation"];
                 };
             };
             /** @description A problem. */

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from playhead_server.config.commands import receipts
+from playhead_server.config.commands import keys, receipts
 from playhead_server.config.commands.running import started
 
 _TENANT = click.option("--tenant", required=True, metavar="SLUG")
@@ -19,6 +19,7 @@ def admin() -> None:
 
 for _command in (receipts.verify_receipt, receipts.receipt_key, receipts.receipt):
     admin.add_command(_command)
+admin.add_command(keys.rotate_keys)
 
 
 @admin.command()

@@ -1,0 +1,1 @@
+"""Replace a tenant's data key, or the root key, while serving."""
