@@ -8,16 +8,19 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-frameworks lint fuzz bench bench-cold bench-queries bench-replay screenshot api-client pins
+.PHONY: run test test-programs test-frameworks lint fuzz bench bench-cold bench-queries bench-replay screenshot api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
 	$(BIN)/playhead serve --demo $(ARGS)
 
-test: lint $(WEB_APP)
-	$(BIN)/python -m tests.support.install
+test: test-programs lint $(WEB_APP)
 	npm --prefix frontend test
 	$(BIN)/pytest --numprocesses=2 $(ARGS)
+
+# PostgreSQL, Redis, SeaweedFS and Chromium, where they are missing.
+test-programs: .venv/installed-dev
+	$(BIN)/python -m tests.support.install
 
 lint: .venv/installed-dev $(NODE_READY)
 	$(BIN)/ruff check
@@ -28,23 +31,19 @@ lint: .venv/installed-dev $(NODE_READY)
 	npm --prefix frontend run typecheck
 
 # schemathesis, with far more cases than `make test` gives it, on both databases.
-fuzz: .venv/installed-dev
+fuzz: test-programs
 	FUZZ_THOROUGHLY=1 $(BIN)/pytest tests/store/test_schema_fuzz.py $(ARGS)
 
-bench: .venv/installed-dev
-	$(BIN)/python -m tests.support.install
+bench: test-programs
 	$(BIN)/python -m bench.ingest $(ARGS)
 
-bench-cold: .venv/installed-dev
-	$(BIN)/python -m tests.support.install
+bench-cold: test-programs
 	$(BIN)/python -m bench.cold $(ARGS)
 
-bench-queries: .venv/installed-dev
-	$(BIN)/python -m tests.support.install
+bench-queries: test-programs
 	$(BIN)/python -m bench.queries $(ARGS)
 
-bench-replay: .venv/installed-dev $(WEB_APP)
-	$(BIN)/python -m tests.support.install
+bench-replay: test-programs $(WEB_APP)
 	$(BIN)/python -m bench.replay $(ARGS)
 
 # Real agent frameworks against a scripted model. Each gets an environment of its own, which takes minutes.

@@ -96,7 +96,7 @@ def test_a_wheel_made_from_the_sdist_needs_no_node_and_has_everything(repository
 
     programs = install(f"playhead[server] @ {wheel.as_uri()}", tmp_path, **without_node)
 
-    with Stack(tmp_path, program=[programs / "playhead"]) as stack:
+    with Stack(tmp_path, program=[programs / "playhead"], from_nothing=True) as stack:
         stack.start("--demo")
         assert_serves_the_web_app(stack)
         assert_shows_what_stock_exporters_send(stack)
@@ -106,7 +106,7 @@ def test_a_wheel_made_from_the_sdist_needs_no_node_and_has_everything(repository
 def test_an_install_from_a_git_url_builds_the_web_app(repository, tmp_path):
     programs = install(f"playhead[server] @ git+{repository.as_uri()}", tmp_path)
 
-    with Stack(tmp_path, program=[programs / "playhead"]) as stack:
+    with Stack(tmp_path, program=[programs / "playhead"], from_nothing=True) as stack:
         assert_serves_the_web_app(stack.start())
         assert_shows_what_stock_exporters_send(stack)
 
@@ -119,7 +119,7 @@ def test_without_node_the_sdk_installs_alone_and_serve_says_what_is_missing(repo
     assert "It should retry." in run(
         programs / "playhead", "replay", ROOT / "tests/files/version-1.playhead", cwd=tmp_path
     )
-    with Stack(tmp_path, program=[programs / "playhead"]) as stack:
+    with Stack(tmp_path, program=[programs / "playhead"], from_nothing=True) as stack:
         assert "[server]" in stack.run("serve", *stack.ports, check=False).stderr
 
         options = ["--python", "venv", "--constraint", ROOT / "constraints.txt"]

@@ -19,7 +19,7 @@ OTHER_KEY = base64.b64encode(os.urandom(32)).decode()
 
 @pytest.fixture
 def embedded(tmp_path):
-    with Stack(tmp_path) as stack:
+    with Stack(tmp_path, from_nothing=True) as stack:
         yield stack
 
 
@@ -27,6 +27,12 @@ def complaint(stack, *arguments, **settings):
     done = stack.run(*arguments, check=False, **settings)
     assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (1, "", False), done.stderr
     return done.stderr
+
+
+@pytest.fixture
+def stack(backend, tmp_path):
+    with Stack(tmp_path, backend, from_nothing=True) as new:
+        yield new
 
 
 def test_bootstraps_that_race_on_a_new_database_agree(stack):
@@ -57,7 +63,7 @@ def test_the_embedded_root_key_is_private_and_never_made_anew(embedded):
 
 
 def test_production_wants_its_key_and_its_migrations(postgres, tmp_path):
-    with Stack(tmp_path, postgres) as stack:
+    with Stack(tmp_path, postgres, from_nothing=True) as stack:
         assert "Set PLAYHEAD_ROOT_KEY" in complaint(stack, "migrate", PLAYHEAD_ROOT_KEY="")
         assert "playhead migrate" in complaint(stack, "admin", "maintain")
         away = f"postgresql://playhead:hunter2@127.0.0.1:{free_port()}/playhead"
@@ -67,7 +73,7 @@ def test_production_wants_its_key_and_its_migrations(postgres, tmp_path):
 
 
 def test_a_worker_that_starts_first_waits_for_the_migration(postgres, tmp_path):
-    with Stack(tmp_path, postgres) as stack:
+    with Stack(tmp_path, postgres, from_nothing=True) as stack:
         stack.spawn("worker", "--concurrency=1")
         wait_for(lambda: "Waiting for" in stack.log.read_text(), "the worker to wait")
         stack.serve()
@@ -78,7 +84,7 @@ def test_a_worker_that_starts_first_waits_for_the_migration(postgres, tmp_path):
 
 
 def test_requests_reuse_their_connections_to_the_database(postgres, tmp_path):
-    with Stack(tmp_path, postgres) as stack:
+    with Stack(tmp_path, postgres, from_nothing=True) as stack:
         stack.serve()
         for _ in range(200):
             stack.request("GET", "/readyz")
@@ -101,6 +107,11 @@ def test_requests_reuse_their_connections_to_the_database(postgres, tmp_path):
 )
 def test_a_bad_setting_is_named(embedded, name, value):
     assert name in complaint(embedded, "migrate", **{name: value})
+
+
+def test_verifying_a_receipt_away_from_the_install_makes_no_install(embedded):
+    assert "--public-key" in complaint(embedded, "admin", "verify-receipt", os.devnull)
+    assert not embedded.data.exists()
 
 
 def test_a_refused_bootstrap_says_why_and_creates_nothing(embedded):

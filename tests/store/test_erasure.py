@@ -2,11 +2,13 @@ import json
 import uuid
 
 import pytest
+from django.test import override_settings
 
 from playhead_server.config.jobs import maintain
 from playhead_server.conversations.models import EndUser
 from playhead_server.ingest.models import Quarantined
 from playhead_server.lifecycle.erasure import receipts, sweeping
+from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.metrics.models import Rollup, Series
 from playhead_server.removal import turns
 from playhead_server.removal.models import Erasure
@@ -269,6 +271,21 @@ def test_a_damaged_segment_that_she_shares_is_destroyed_and_the_other_turn_says_
     assert done["receipt"]["counts"]["other_turns_lost_to_damage"] == 1
     assert not Segment.objects.filter(project_id=project.id).exists()
     assert project.conversations()[0]["gaps"]
+
+
+def test_a_store_that_has_none_of_our_objects_is_taken_for_the_wrong_one(project, tmp_path):
+    project.record(chat(2, prompt="hers", parent=1, more={"gen_ai.conversation.id": "bobs"}))
+    project.record(*turn(2, "bobs", "bob", "his"))
+    project.tier()
+    project.record(agent(1, "anns", "ann"))
+    erasure = ask(project, user_id="ann")
+    (tmp_path / "segments").mkdir()
+
+    with override_settings(COLD_STORE=tmp_path), pytest.raises(StoreTrouble, match="none of this install's"):
+        list(erase_due(at_once=True))
+    maintain()
+
+    assert (state(project, erasure)["status"], b"his" in stored_text(project)) == ("complete", True)
 
 
 def test_it_is_not_complete_while_the_check_finds_something(project, monkeypatch):

@@ -6,7 +6,8 @@ import subprocess
 import time
 
 # Nothing that a developer has set for their own install or exporters may reach a test.
-_PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_", "AWS_")
+# Without bytecode, each of the hundreds of processes that tests start would compile Playhead anew.
+_PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_", "AWS_", "PYTHONDONTWRITEBYTECODE")
 ISOLATED = {
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": os.devnull,

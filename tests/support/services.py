@@ -46,10 +46,10 @@ class Postgres:
     def url(self, database):
         return f"postgresql://playhead@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, like="template1"):
         name = f"playhead_{uuid.uuid4().hex}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return self.url(name)
 
     def dump(self, url):

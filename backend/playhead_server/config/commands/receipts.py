@@ -1,5 +1,6 @@
 """Commands about erasures' receipts."""
 
+from pathlib import Path
 from typing import IO
 from uuid import UUID
 
@@ -45,9 +46,17 @@ def receipt(erasure: UUID) -> None:
     click.echo(found.receipt, nl=False)
 
 
-@started()
+@plain_errors()
 def _own_key() -> str:
-    from playhead_server.lifecycle.erasure.receipts import public_key
-    from playhead_server.tenancy.keyrings import receipt_secret
+    from playhead_server.config.environment import read_environment
 
-    return public_key(receipt_secret())
+    environment = read_environment()
+    if environment.is_embedded and not Path(environment.database["NAME"]).exists():
+        raise click.ClickException(
+            f"There is no install in {environment.data_dir}. Elsewhere, a receipt is verified with --public-key."
+        )
+    with started():
+        from playhead_server.lifecycle.erasure.receipts import public_key
+        from playhead_server.tenancy.keyrings import receipt_secret
+
+        return public_key(receipt_secret())

@@ -1,6 +1,7 @@
 """The part of an erasure that needs the object store."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
@@ -11,6 +12,11 @@ from playhead_server.lifecycle.rewriting import give_up_on, rewrite, stale_segme
 from playhead_server.lifecycle.tiering.deleting import delete_doomed, require_deleted
 from playhead_server.removal.models import Erasure
 from playhead_server.storage.models import DoomedObject
+from playhead_server.storage.objects import keys
+from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble
+from playhead_server.storage.objects.chosen import required_store
+
+_TIME_TO_MEND = timedelta(days=1)
 
 
 def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
@@ -19,10 +25,22 @@ def rewrite_shared_segments(erasure: Erasure) -> Iterator[None]:
         while stale_segments(erasure.tenant_id).filter(id=segment_id).exists():
             try:
                 rewrite(erasure.tenant_id, segment_id, partial(add_counts, erasure))
-            except Unreadable:
+            except Unreadable as error:
+                if isinstance(error, ObjectMissing):
+                    _rule_out_the_wrong_store(erasure)
                 # Whoever put its object back could read the erased turns again.
                 give_up_on(segment_id, partial(add_counts, erasure))
             yield
+
+
+def _rule_out_the_wrong_store(erasure: Erasure) -> None:
+    """A mistyped prefix loses nothing until a segment is given up on. An erasure that is being redone cannot wait."""
+    is_recent = erasure.receipt is None and timezone.now() < erasure.requested_at + _TIME_TO_MEND
+    if is_recent and not any(required_store().list(keys.SEGMENTS)):
+        raise StoreTrouble(
+            "The object store has none of this install's recordings. If its settings are right and they are lost, "
+            "this goes on a day after it was asked for."
+        )
 
 
 def delete_objects(erasure: Erasure) -> Iterator[None]:
