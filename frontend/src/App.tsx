@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, Suspense } from "react";
-import { Navigate, Route, Routes } from "react-router";
+import { Navigate, Route, Routes, useMatch } from "react-router";
 import { DeferredConnectPage } from "./features/connect/DeferredConnectPage";
 import { ConversationsPage } from "./features/conversations/ConversationsPage";
 import { LoginGate } from "./features/login/LoginGate";
@@ -20,12 +20,19 @@ const DashboardPage = lazy(async () => ({
 const ProgressPage = lazy(async () => ({ default: (await import("./features/erasure/ProgressPage")).ProgressPage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
 const Settings = lazy(async () => ({ default: (await import("./features/settings/Settings")).Settings }));
+const TenantSettings = lazy(async () => ({
+  default: (await import("./features/tenant/TenantSettings")).TenantSettings,
+}));
+const InvitationPage = lazy(async () => ({
+  default: (await import("./features/invitation/InvitationPage")).InvitationPage,
+}));
 
 function whenLoaded(page: ReactNode) {
   return <Suspense fallback={<Loading />}>{page}</Suspense>;
 }
 
 export function App() {
+  if (useMatch("/invitation")) return whenLoaded(<InvitationPage />);
   return (
     <LoginGate>
       <Routes>
@@ -34,6 +41,8 @@ export function App() {
           <Route path="login" element={<Navigate to="/" replace />} />
           <Route path="conversations/:conversationId" element={<ReplayShortcut />} />
           <Route path="erasures/:erasureId" element={whenLoaded(<ProgressPage />)} />
+          <Route path="tenants/:tenantId" element={<HomePage />} />
+          <Route path="tenants/:tenantId/settings/*" element={whenLoaded(<TenantSettings />)} />
           <Route path="projects/:projectId" element={<ProjectLayout />}>
             <Route index element={<Navigate to="conversations" replace />} />
             <Route path="conversations" element={<ConversationsPage />} />

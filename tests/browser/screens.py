@@ -46,6 +46,10 @@ def settings_path(project, section):
     return f"/projects/{project.id}/settings/{section}"
 
 
+def tenant_path(project, section):
+    return f"/tenants/{project.tenant}/settings/{section}"
+
+
 def link(page, name):
     return page.get_by_role("link", name=name, exact=True)
 

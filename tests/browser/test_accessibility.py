@@ -7,11 +7,16 @@ from tests.browser.screens import button, heading, link, open_tab, press, rows, 
 
 WIDEST = "Math.max(...[...document.querySelectorAll('body, main, table, form')].map((box) => box.scrollWidth))"
 SETTINGS = {
+    "Ingest keys": "Bootstrap",
     "Storage and retention": "Compression",
     "Recording and holds": "Sampled share, in percent",
     "Redaction": "Built-in rules",
     "Erasure": "History",
     "Delete": "This tenant",
+    "Projects": "Owner",
+    "Members": "Open invitations",
+    "API tokens": "in all projects",
+    "Audit log": "The command line",
 }
 
 
@@ -82,13 +87,33 @@ def test_nothing_spills_sideways_on_a_phone(demo):
     assert demo.evaluate(WIDEST) <= 375
 
 
+def check_on_a_phone(page, name):
+    assert page.evaluate(WIDEST) <= 375, name
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert serious_findings(page) == [], name
+
+
 def test_the_settings_pass_axe_and_fit_a_phone(owner, project):
     owner.set_viewport_size({"width": 375, "height": 700})
     owner.goto(settings_path(project, "delete"))
     for name, shown in SETTINGS.items():
         link(owner, name).click()
-        expect(owner.get_by_text(shown, exact=True)).to_be_visible()
-        assert owner.evaluate(WIDEST) <= 375, name
-        for scheme in ("light", "dark"):
-            owner.emulate_media(color_scheme=scheme)
-            assert serious_findings(owner) == [], name
+        expect(owner.get_by_text(shown, exact=True).first).to_be_visible()
+        check_on_a_phone(owner, name)
+
+    owner.get_by_role("navigation", name="Tenant settings").get_by_role("link", name="General").click()
+    expect(heading(owner, "Your membership")).to_be_visible()
+    check_on_a_phone(owner, "The tenant")
+
+    link(owner, "Members").click()
+    button(owner, "Invite").click()
+    owner.get_by_label("Email address").fill("someone.with.a.long.address@accessibility.example")
+    check_on_a_phone(owner, "Inviting")
+
+    button(owner, "Create invitation").click()
+    invitation = owner.get_by_role("figure").locator("pre").inner_text()
+    owner.context.clear_cookies()
+    owner.goto(invitation)
+    expect(owner.get_by_label("Choose a password")).to_be_focused()
+    check_on_a_phone(owner, "The invitation")

@@ -18,7 +18,7 @@ def test_a_saved_attribute_name_and_price_take_effect_and_no_typing_is_lost(owne
         owner.emulate_media(color_scheme=scheme)
         assert serious_findings(owner) == []
 
-    owner.get_by_role("link", name="Ingest").click()
+    link(owner, "Ingest").click()
     owner.get_by_role("link", name="Settings", exact=True).click()
     owner.get_by_label("Output of price 1").fill("10")
     button(owner, "Save changes").click()
@@ -35,8 +35,11 @@ def test_a_viewer_can_only_read_the_settings(demo):
     expect(demo.get_by_role("textbox", name="End user")).not_to_be_editable()
     expect(button(demo, "Save changes")).to_have_count(0)
 
-    sections = demo.get_by_role("navigation", name="Settings").get_by_role("link")
+    sections = demo.get_by_role("navigation", name="Project settings").get_by_role("link")
     expect(sections).to_have_text(["General", "Storage and retention", "Recording and holds"])
+    expect(demo.get_by_role("navigation", name="Tenant settings").get_by_role("link")).to_have_text(
+        ["General", "Projects"]
+    )
     link(demo, "Storage and retention").click()
     expect(demo.get_by_role("spinbutton", name="Keep metrics for")).to_be_disabled()
     expect(button(demo, "Save")).to_have_count(0)

@@ -79,7 +79,7 @@ def test_a_member_without_projects_is_told_what_to_ask_for(demo):
 
 
 def go_to(page, section):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=section).click()
+    page.get_by_role("navigation", name="Project", exact=True).get_by_role("link", name=section).click()
 
 
 def test_the_range_is_in_the_viewers_zone_and_follows_them_from_page_to_page(chromium, site, project, cookies_of):

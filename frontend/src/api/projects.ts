@@ -1,12 +1,13 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
+import { PROJECTS_KEY } from "./queryClient";
 import type { ProjectChange } from "./types";
 
 const INGEST_POLL_MS = 2000;
 
 export const projectsQuery = queryOptions({
-  queryKey: ["projects"],
+  queryKey: [PROJECTS_KEY],
   queryFn: ({ signal }) => everyPage((query) => bodyOf(api.GET("/api/v1/projects", { params: { query }, signal }))),
   staleTime: 30_000,
 });
@@ -34,8 +35,4 @@ export function retryQuarantined(project_id: string) {
 
 export function changeProject(project_id: string, body: ProjectChange) {
   return bodyOf(api.PATCH("/api/v1/projects/{project_id}", { params: { path: { project_id } }, body }));
-}
-
-export function createIngestKey(project_id: string, name: string) {
-  return bodyOf(api.POST("/api/v1/projects/{project_id}/keys", { params: { path: { project_id } }, body: { name } }));
 }

@@ -7,13 +7,15 @@ const FIELD_NAME = /^(address|threshold|filters|destination_ids|email|projects|p
 
 interface Props {
   title: string;
+  /** For one column of fields. */
+  isNarrow?: boolean;
   /** Without one, the dialog can only be closed. */
   action?: { label: string; isPending: boolean; error: Error | null; run: (close: () => void) => void };
   onClose: () => void;
   children: ReactNode;
 }
 
-export function FormDialog({ title, action, onClose, children }: Props) {
+export function FormDialog({ title, isNarrow = false, action, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   const isDone = !action;
@@ -31,7 +33,14 @@ export function FormDialog({ title, action, onClose, children }: Props) {
   }
 
   return (
-    <dialog ref={dialog} tabIndex={-1} className={styles.dialog} aria-label={title} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      tabIndex={-1}
+      className={styles.dialog}
+      data-narrow={isNarrow || undefined}
+      aria-label={title}
+      onClose={onClose}
+    >
       <form onSubmit={submit} autoComplete="off">
         <h2>{title}</h2>
         <div className={styles.body}>{children}</div>

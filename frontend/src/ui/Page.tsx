@@ -8,13 +8,14 @@ interface Props {
 }
 
 /** One column, of a width for reading. */
-export function Page({ title, lead, children }: Props) {
+export function Page({ title, lead, action, children }: Props & { action?: ReactNode }) {
   return (
     <div className={styles.scroller}>
       <div className={styles.page}>
         <header>
           <h1>{title}</h1>
           <p>{lead}</p>
+          {action && <div className={styles.action}>{action}</div>}
         </header>
         {children}
       </div>

@@ -74,6 +74,10 @@ export function formatClock(time: string): string {
   return `${minuteOf(then)}:${padded(then.getSeconds())}`;
 }
 
+export function formatDate(time: string): string {
+  return dateOf(new Date(time));
+}
+
 export function formatMinute(time: string): string {
   const then = new Date(time);
   return `${dayOf(then)}, ${minuteOf(then)}`;

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { type AlertDestination, addDestination, editDestination } from "../../api/alerts";
 import { FormDialog } from "../../ui/FormDialog";
 import styles from "../../ui/FormDialog.module.css";
-import { Snippet } from "../connect/Snippet";
+import { ShownOnce } from "../connect/ShownOnce";
 import { useProject } from "../shell/useProject";
 import { useChange } from "./useChange";
 
@@ -26,11 +26,9 @@ export function DestinationDialog({ destination, onClose }: { destination?: Aler
   if (saving.data) {
     return (
       <FormDialog title="Signing secret" onClose={onClose}>
-        <p role="status">
-          <strong>Copy it now: it is shown only this once.</strong> Your receiver can check each message with it, using
-          any Standard Webhooks library. Slack does not need it.
-        </p>
-        <Snippet what="signing secret" code={saving.data} />
+        <ShownOnce what="signing secret" secret={saving.data}>
+          Your receiver can check each message with it, using any Standard Webhooks library. Slack does not need it.
+        </ShownOnce>
       </FormDialog>
     );
   }

@@ -1,12 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import type { SubmitEvent } from "react";
-import { createIngestKey } from "../../api/projects";
+import { Link } from "react-router";
+import { createIngestKey } from "../../api/credentials";
 import { may } from "../../api/roles";
 import type { Project } from "../../api/types";
+import { paths } from "../../paths";
 import { Notice } from "../../ui/Notice";
 import styles from "./ConnectPage.module.css";
-import { Snippet } from "./Snippet";
+import { ShownOnce } from "./ShownOnce";
 
 interface Props {
   project: Project;
@@ -16,7 +18,7 @@ interface Props {
 
 export function IngestKey({ project, created, onCreate }: Props) {
   const creation = useMutation({
-    mutationFn: (name: string) => createIngestKey(project.id, name),
+    mutationFn: (name: string) => createIngestKey(project.id, { name }),
     onSuccess: ({ key }) => onCreate(key),
   });
 
@@ -29,17 +31,19 @@ export function IngestKey({ project, created, onCreate }: Props) {
     return <p>Ask an admin of {project.tenant.name} for this project's ingest key.</p>;
   if (created) {
     return (
-      <>
-        <p role="status">
-          <strong>Copy it now: it is shown only this once.</strong> It is filled in below too.
-        </p>
-        <Snippet what="ingest key" code={created} />
-      </>
+      <ShownOnce what="ingest key" secret={created}>
+        It is filled in below too.
+      </ShownOnce>
     );
   }
   return (
     <>
-      <p>A key can send to this project and read nothing. If you already have one, use that.</p>
+      <p>
+        A key can send to this project and read nothing. If you already have one, use that.{" "}
+        <Link className="link" to={`${paths.settings(project.id)}/keys`}>
+          Manage keys
+        </Link>
+      </p>
       <form className={styles.keyForm} onSubmit={submit}>
         <label className="field">
           Key name

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { deleteProject, deleteTenant, type Erasure } from "../../api/erasures";
 import { may } from "../../api/roles";
+import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { plural } from "../../ui/format";
@@ -12,7 +13,6 @@ import styles from "./erasure.module.css";
 
 export function DeletePage() {
   const { project, stats } = useProject();
-  const { tenant } = project;
   const recorded = stats ? plural(stats.conversations, "conversation") : "conversations";
   useTitle("Delete", project.name);
   return (
@@ -27,14 +27,20 @@ export function DeletePage() {
         refusal={may("manage_project", project) ? null : "Only an admin can."}
         remove={() => deleteProject(project)}
       />
-      <Deletion
-        noun="tenant"
-        named={tenant}
-        effect={`Removes ${tenant.name} with all its projects, members and API tokens, and destroys its encryption keys.`}
-        refusal={may("own_tenant", project) ? null : "Only an owner can."}
-        remove={() => deleteTenant(tenant)}
-      />
+      <TenantDeletion tenant={project.tenant} isAllowed={may("own_tenant", project)} />
     </Page>
+  );
+}
+
+export function TenantDeletion({ tenant, isAllowed }: { tenant: Project["tenant"]; isAllowed: boolean }) {
+  return (
+    <Deletion
+      noun="tenant"
+      named={tenant}
+      effect={`Removes ${tenant.name} with all its projects, members and API tokens, and destroys its encryption keys.`}
+      refusal={isAllowed ? null : "Only an owner can."}
+      remove={() => deleteTenant(tenant)}
+    />
   );
 }
 

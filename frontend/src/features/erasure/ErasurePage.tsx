@@ -28,7 +28,7 @@ export function ErasurePage() {
           </Topic>
         </>
       ) : (
-        <Notice tone="neutral">Only an admin can erase, or export an end user.</Notice>
+        <Notice tone="neutral">Only an admin of the whole tenant can erase, or export an end user.</Notice>
       )}
     </Page>
   );

@@ -14,7 +14,10 @@ export function TimeRangeProvider({ children }: { children: ReactNode }) {
   const isOnDashboard = useMatch(paths.dashboard(":projectId")) !== null;
   const isOnList = useMatch(paths.conversations(":projectId")) !== null;
   const carried = useCarried(isOnDashboard || isOnList ? changedSearch("", readSettings(search)) : undefined);
-  const { range, refresh, compare } = readSettings(carried);
+  // The audit log's range is about other things, so it is neither carried there nor away.
+  const isOnAudit = useMatch(paths.audit(":tenantId")) !== null;
+  const inForce = isOnAudit ? search : carried;
+  const { range, refresh, compare } = readSettings(inForce);
   const refreshMs = REFRESHES.find(({ name }) => name === refresh)?.ms;
   const now = useClock(`${pathname} ${range}`, refreshMs);
 
@@ -23,8 +26,8 @@ export function TimeRangeProvider({ children }: { children: ReactNode }) {
     const change = (changes: RangeSettings) =>
       void navigate({ search: changedSearch(location.search, changes), hash: location.hash });
     const choose = (next: RangeChoice) => change({ ...NO_CHOICE, ...next });
-    const chosen = readChoice(carried);
-    const choice = isChosen(chosen) ? chosen : { range: isOnList ? "all" : "24h" };
+    const chosen = readChoice(inForce);
+    const choice = isChosen(chosen) ? chosen : { range: isOnList || isOnAudit ? "all" : "24h" };
     return {
       ...boundsOf(choice, now),
       isRelative: presetOf(choice)?.ms !== undefined,
@@ -38,7 +41,7 @@ export function TimeRangeProvider({ children }: { children: ReactNode }) {
       choose,
       carried,
     };
-  }, [carried, isOnList, now, refreshMs, compare, navigate]);
+  }, [carried, inForce, isOnList, isOnAudit, now, refreshMs, compare, navigate]);
 
   return <TimeRangeContext value={value}>{children}</TimeRangeContext>;
 }

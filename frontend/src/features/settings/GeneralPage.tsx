@@ -7,6 +7,7 @@ import { useTitle } from "../../ui/useTitle";
 import { useProject } from "../shell/useProject";
 import { changeOf, type Draft, fieldsOf, inFormWords } from "./draft";
 import styles from "./GeneralPage.module.css";
+import { NameFields } from "./NameFields";
 import { PriceTable } from "./PriceTable";
 import { SettingsForm } from "./SettingsForm";
 import { useDraft } from "./useDraft";
@@ -39,11 +40,13 @@ export function GeneralPage() {
   return (
     <Page
       title="General"
-      lead="How this project reads its spans. Changes apply to spans that arrive afterwards; what is recorded stays as it is."
+      lead="What this project is called, and how it reads spans that arrive from now on. What is recorded stays as it is."
     >
       {readOnly && <Notice tone="neutral">Only an admin of {project.tenant.name} can change these.</Notice>}
       <SettingsForm
-        saved="Saved. This applies to spans from now on."
+        saved={
+          Object.keys(save.variables ?? {}).join() === "name" ? "Saved." : "Saved. This applies to spans from now on."
+        }
         isReadOnly={readOnly}
         isEdited={draft !== undefined}
         save={save}
@@ -51,6 +54,7 @@ export function GeneralPage() {
         onSave={() => draft && save.mutate(draft)}
         onDiscard={discard}
       >
+        <NameFields name={fields.name} slug={project.slug} readOnly={readOnly} onChange={(name) => edit({ name })} />
         <Topic
           title="Attribute names"
           lead={

@@ -1,7 +1,5 @@
-import { CircleDot, Database, Eraser, EyeOff, SlidersHorizontal, Trash2 } from "lucide-react";
-import { NavLink, Route, Routes } from "react-router";
-import { may } from "../../api/roles";
-import { paths } from "../../paths";
+import { Route, Routes } from "react-router";
+import { IngestKeysPage } from "../credentials/IngestKeysPage";
 import { DeletePage } from "../erasure/DeletePage";
 import { ErasurePage } from "../erasure/ErasurePage";
 import { RecordingPage } from "../recording/RecordingPage";
@@ -10,36 +8,31 @@ import { NotFoundPage } from "../shell/NotFoundPage";
 import { useProject } from "../shell/useProject";
 import { StoragePage } from "../storage/StoragePage";
 import { GeneralPage } from "./GeneralPage";
-import styles from "./Settings.module.css";
+import { SettingsFrame } from "./SettingsFrame";
+import { PROJECT_SECTIONS } from "./sections";
 
-// Those for admins keep their routes for everyone, so that a link to one says who may use it.
-const SECTIONS = [
-  { path: "", name: "General", Icon: SlidersHorizontal, Page: GeneralPage },
-  { path: "/storage", name: "Storage and retention", Icon: Database, Page: StoragePage },
-  { path: "/recording", name: "Recording and holds", Icon: CircleDot, Page: RecordingPage },
-  { path: "/redaction", name: "Redaction", Icon: EyeOff, Page: RedactionPage, isForAdmins: true },
-  { path: "/erasure", name: "Erasure", Icon: Eraser, Page: ErasurePage, isForAdmins: true },
-  { path: "/delete", name: "Delete", Icon: Trash2, Page: DeletePage, isForAdmins: true },
-];
+const PAGES = {
+  "": <GeneralPage />,
+  "/keys": <IngestKeysPage />,
+  "/storage": <StoragePage />,
+  "/recording": <RecordingPage />,
+  "/redaction": <RedactionPage />,
+  "/erasure": <ErasurePage />,
+  "/delete": <DeletePage />,
+};
 
 export function Settings() {
   const { project } = useProject();
-  const offered = SECTIONS.filter(({ isForAdmins }) => !isForAdmins || may("manage_project", project));
+  // A project's abilities include those that the caller has in the whole tenant.
+  const tenant = { ...project.tenant, abilities: project.abilities };
   return (
-    <div className={styles.frame}>
-      <nav className={styles.sections} aria-label="Settings">
-        {offered.map(({ path, name, Icon }) => (
-          <NavLink key={path} className="menu-item" to={paths.settings(project.id) + path} end>
-            <Icon /> {name}
-          </NavLink>
-        ))}
-      </nav>
+    <SettingsFrame project={project} tenant={tenant}>
       <Routes>
-        {SECTIONS.map(({ path, Page }) => (
-          <Route key={path} path={path} element={<Page />} />
+        {PROJECT_SECTIONS.map(({ path }) => (
+          <Route key={path} path={path} element={PAGES[path]} />
         ))}
         <Route path="*" element={<NotFoundPage />} />
       </Routes>
-    </div>
+    </SettingsFrame>
   );
 }

@@ -6,6 +6,7 @@ export type PriceRow = Record<Rate | "model", string> & { key: number };
 
 /** The settings as they are typed. */
 export interface Fields {
+  name: string;
   conversation_attributes: string;
   user_attributes: string;
   prices: PriceRow[];
@@ -14,8 +15,9 @@ export interface Fields {
 /** Only what was edited, so that saving leaves another admin's change to the rest alone. */
 export type Draft = Partial<Fields>;
 
-export function fieldsOf({ conversation_attributes, user_attributes, prices }: Project): Fields {
+export function fieldsOf({ name, conversation_attributes, user_attributes, prices }: Project): Fields {
   return {
+    name,
     conversation_attributes: conversation_attributes.join("\n"),
     user_attributes: user_attributes.join("\n"),
     prices: prices.map(({ model, input, output, cached, cache_write }, key) => ({
@@ -33,7 +35,7 @@ export function newRow(rows: PriceRow[]): PriceRow {
   return { key: (rows.at(-1)?.key ?? -1) + 1, model: "", input: "", output: "", cached: "", cache_write: "" };
 }
 
-export function changeOf({ conversation_attributes, user_attributes, prices }: Draft): ProjectChange {
+export function changeOf({ name, conversation_attributes, user_attributes, prices }: Draft): ProjectChange {
   const names = (text: string | undefined) =>
     text
       ?.split("\n")
@@ -41,6 +43,7 @@ export function changeOf({ conversation_attributes, user_attributes, prices }: D
       .filter(Boolean);
   const optional = (text: string) => (text === "" ? null : Number(text));
   return {
+    name,
     conversation_attributes: names(conversation_attributes),
     user_attributes: names(user_attributes),
     prices: prices?.map(({ model, input, output, cached, cache_write }) => ({
@@ -56,6 +59,7 @@ export function changeOf({ conversation_attributes, user_attributes, prices }: D
 /** The API names a field by its path, counting from 0. This names it as the form does. */
 export function inFormWords(message: string): string {
   return message
+    .replace(/^name:/, "Name:")
     .replace(/\bprices: (\d+): (\w+):/g, (_, at, field) => `Price ${Number(at) + 1}, ${field.replace("_", " ")}:`)
     .replace(/\bprices:/g, "Model prices:")
     .replace(/\b(conversation|user)_attributes:(?: (\d+):)?/g, (_, which, at) => {

@@ -1,23 +1,22 @@
-import { FolderOpen } from "lucide-react";
-import { Navigate, useOutletContext } from "react-router";
+import { lazy, Suspense } from "react";
+import { Navigate, useOutletContext, useParams } from "react-router";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
-import { Placeholder } from "../../ui/Placeholder";
+import { Loading } from "../../ui/Placeholder";
 import { recall } from "../../ui/preferences";
-import { useTitle } from "../../ui/useTitle";
-import { homeProject } from "./projectChoice";
+import { homeProject, projectsOf } from "./projectChoice";
 
+const NoProjects = lazy(async () => ({ default: (await import("./NoProjects")).NoProjects }));
+
+/** Of the whole app, or of the tenant that the address names. */
 export function HomePage() {
-  const project = homeProject(useOutletContext<Project[]>(), recall("project"));
-  return project ? <Navigate to={paths.conversations(project.id)} replace /> : <NoProjects />;
-}
-
-function NoProjects() {
-  useTitle("No projects");
+  const { tenantId } = useParams();
+  const projects = useOutletContext<Project[]>();
+  const project = homeProject(tenantId ? projectsOf(tenantId, projects) : projects, recall("project"));
+  if (project) return <Navigate to={paths.conversations(project.id)} replace />;
   return (
-    <Placeholder Icon={FolderOpen} title="You have no projects yet">
-      Ask whoever runs this server to add you to a tenant with <code>playhead admin add-member</code>, or to create a
-      project with <code>playhead admin bootstrap</code>.
-    </Placeholder>
+    <Suspense fallback={<Loading />}>
+      <NoProjects tenantId={tenantId} />
+    </Suspense>
   );
 }

@@ -4,8 +4,9 @@ import { Outlet, useOutletContext, useParams } from "react-router";
 import { statsQuery } from "../../api/projects";
 import type { Project } from "../../api/types";
 import { remember } from "../../ui/preferences";
-import { NotFoundPage } from "./NotFoundPage";
+import { Missing, useLastSeen } from "./Missing";
 import { ProjectNotices } from "./ProjectNotices";
+import { RoleChange } from "./RoleChange";
 import type { ProjectContext } from "./useProject";
 
 const POLL_MS = { untilFirstSpan: 1000, usual: 5000 };
@@ -13,7 +14,8 @@ const POLL_MS = { untilFirstSpan: 1000, usual: 5000 };
 export function ProjectLayout() {
   const { projectId } = useParams();
   const project = useOutletContext<Project[]>().find(({ id }) => id === projectId);
-  return project ? <ProjectPages key={project.id} project={project} /> : <NotFoundPage what="Project" />;
+  const lastSeen = useLastSeen(projectId, project);
+  return project ? <ProjectPages key={project.id} project={project} /> : <Missing what="Project" lastSeen={lastSeen} />;
 }
 
 function ProjectPages({ project }: { project: Project }) {
@@ -24,6 +26,7 @@ function ProjectPages({ project }: { project: Project }) {
   });
   return (
     <>
+      <RoleChange within={project} />
       <ProjectNotices projectId={project.id} stats={stats} error={error} />
       <Outlet context={{ project, stats } satisfies ProjectContext} />
     </>

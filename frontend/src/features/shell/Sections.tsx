@@ -4,7 +4,7 @@ import { paths } from "../../paths";
 import { useTimeRange } from "../range/useTimeRange";
 import styles from "./Shell.module.css";
 
-export function Sections({ projectId }: { projectId: string }) {
+export function Sections({ projectId, isInTenantSettings }: { projectId: string; isInTenantSettings: boolean }) {
   const { carried } = useTimeRange();
   return (
     <nav className={styles.sections} aria-label="Project">
@@ -23,7 +23,7 @@ export function Sections({ projectId }: { projectId: string }) {
       <NavLink to={paths.ingest(projectId)}>
         <Inbox /> Ingest
       </NavLink>
-      <NavLink to={paths.settings(projectId)}>
+      <NavLink to={paths.settings(projectId)} data-current={isInTenantSettings || undefined}>
         <Settings /> Settings
       </NavLink>
     </nav>

@@ -18,3 +18,8 @@ test("home is the project used last, else the demo, else the first", () => {
 test("tenants that share a name stay apart", () => {
   expect(byTenant([first, other, demo]).map(({ projects }) => projects)).toEqual([[first, demo], [other]]);
 });
+
+test("a tenant without projects is listed after the others", () => {
+  const empty = project("gone", "0").tenant;
+  expect(byTenant([first], [empty, first.tenant]).map(({ tenant }) => tenant.id)).toEqual(["a", "0"]);
+});

@@ -26,7 +26,7 @@ export function StoragePage() {
         <Notice tone="neutral">Only an admin of {project.tenant.name} can change these.</Notice>
       )}
       <ProjectPeriods project={project} isReadOnly={!isAdmin} />
-      <TenantPeriods tenant={project.tenant} isReadOnly={!isAdmin} />
+      <TenantPeriods tenant={project.tenant} isReadOnly={!may("manage_tenant", project)} />
     </Page>
   );
 }

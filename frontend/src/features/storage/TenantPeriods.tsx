@@ -40,7 +40,10 @@ export function TenantPeriods({ tenant, isReadOnly }: { tenant: Project["tenant"
       send={() => changeTenant(tenant.id, edits)}
       dropEdits={() => setEdits({})}
     >
-      <Topic title="The tenant" lead={`These reach every project of ${tenant.name}.`}>
+      <Topic
+        title="The tenant"
+        lead={`These reach every project of ${tenant.name}${isReadOnly ? ", so only an admin of the whole tenant can change them" : ""}.`}
+      >
         <Fields>
           {PERIODS.map(({ field, label, hint }) => (
             <PeriodField

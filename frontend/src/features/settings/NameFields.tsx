@@ -1,0 +1,31 @@
+import { Fields } from "./SettingsForm";
+
+interface Props {
+  name: string;
+  slug: string;
+  readOnly: boolean;
+  onChange: (name: string) => void;
+}
+
+/** Of a project or a tenant. */
+export function NameFields({ name, slug, readOnly, onChange }: Props) {
+  return (
+    <Fields>
+      <label className="field">
+        Name
+        <input
+          className="input"
+          required
+          maxLength={100}
+          readOnly={readOnly}
+          value={name}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      </label>
+      <label className="field">
+        Slug
+        <input className="input" readOnly value={slug} title="Commands name it by this, so it never changes." />
+      </label>
+    </Fields>
+  );
+}

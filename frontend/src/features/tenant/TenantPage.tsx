@@ -1,0 +1,17 @@
+import { may } from "../../api/roles";
+import { Page } from "../../ui/Page";
+import { TenantDeletion } from "../erasure/DeletePage";
+import { Leave } from "./Leave";
+import { TenantName } from "./TenantName";
+import { useTenant } from "./useTenant";
+
+export function TenantPage() {
+  const { tenant } = useTenant();
+  return (
+    <Page title={tenant.name} lead="A tenant has its own projects, members and encryption keys.">
+      <TenantName />
+      <Leave />
+      {may("own_tenant", tenant) && <TenantDeletion tenant={tenant} isAllowed />}
+    </Page>
+  );
+}
