@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 
 import environ
 
-from playhead_server.crypto.envelope import Key
-from playhead_server.crypto.root import parse_root_key
+from playhead_server.config.root_keys import RootKeys, choose_root_keys
+from playhead_server.db import presence
 from playhead_server.gateway.upstreams import Upstream, parse_upstreams
 from playhead_server.outbound.addresses import Network, parse_networks
 from playhead_server.storage.objects.keys import Bucket
@@ -30,13 +30,20 @@ class Email:
 
 
 @dataclass(frozen=True)
+class TlsFiles:
+    chain: Path
+    key: Path
+
+
+@dataclass(frozen=True)
 class Environment:
     data_dir: Path
     database: dict[str, Any]
     redis_url: str | None
     cold_store: Bucket | Path | None
-    root_key: Key | None
+    root_keys: RootKeys | None
     public_url: str | None
+    tls: TlsFiles | None
     trusted_proxy_count: int
     seal_after_seconds: int
     max_backlog_bytes: int
@@ -59,6 +66,7 @@ class Environment:
 
 _ROOT_KEY_FILE = "root.key"
 _ENDPOINT = re.compile(r"https?://([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?")
+_ORIGIN = re.compile(r"https?://([\w.-]{1,253}|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/|$)")
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -66,13 +74,17 @@ def read_environment() -> Environment:
     data_dir = Path(_text("DATA_DIR") or "~/.playhead").expanduser().absolute()
     database = _database(data_dir)
     is_embedded = "sqlite" in database["ENGINE"]
+    root_keys = _root_keys(data_dir / _ROOT_KEY_FILE if is_embedded else None)
+    if root_keys and not is_embedded:
+        database["OPTIONS"].setdefault("application_name", presence.PREFIX + root_keys.label)
     return Environment(
         data_dir=data_dir,
         database=database,
         redis_url=_url("REDIS_URL", ("redis", "rediss")),
         cold_store=_bucket() or (data_dir / "cold" if is_embedded or _text("DATA_DIR") else None),
-        root_key=_root_key(data_dir / _ROOT_KEY_FILE if is_embedded else None),
+        root_keys=root_keys,
         public_url=_public_url(),
+        tls=_tls(),
         trusted_proxy_count=_count("TRUSTED_PROXY_COUNT", default=0, most=10),
         seal_after_seconds=_count("SEAL_AFTER_SECONDS", default=300, most=10**9),
         max_backlog_bytes=_count("MAX_BACKLOG_BYTES", default=2**31, most=2**50),
@@ -106,9 +118,22 @@ def _url(name: str, schemes: tuple[str, ...]) -> str | None:
 
 def _public_url() -> str | None:
     url = _url("PUBLIC_URL", ("https", "http"))
+    if url is not None and not _ORIGIN.match(url):
+        raise SetupError("PLAYHEAD_PUBLIC_URL must look like https://playhead.example.com, with a port if need be.")
     if url is not None and urlsplit(url).path.strip("/"):
         raise SetupError("PLAYHEAD_PUBLIC_URL must have no path: Playhead needs a host name or a port of its own.")
     return url and url.rstrip("/")
+
+
+def _tls() -> TlsFiles | None:
+    chain, key = _text("TLS_CERT_FILE"), _text("TLS_KEY_FILE")
+    if not (chain or key):
+        return None
+    if not (chain and key):
+        raise SetupError("Set both PLAYHEAD_TLS_CERT_FILE and PLAYHEAD_TLS_KEY_FILE, or neither.")
+    if not (_public_url() or "").startswith("https:"):
+        raise SetupError("With PLAYHEAD_TLS_CERT_FILE, set PLAYHEAD_PUBLIC_URL to the https:// address that it is for.")
+    return TlsFiles(Path(chain).expanduser(), Path(key).expanduser())
 
 
 def _bucket() -> Bucket | None:
@@ -218,13 +243,8 @@ def _database(data_dir: Path) -> dict[str, Any]:
     return {**database, **lasting, "OPTIONS": options | database.get("OPTIONS", {})}
 
 
-def _root_key(file: Path | None) -> Key | None:
-    source, text = "PLAYHEAD_ROOT_KEY", _text("ROOT_KEY")
+def _root_keys(own_file: Path | None) -> RootKeys | None:
     try:
-        if text is None and file is not None and file.exists():
-            source, text = str(file), file.read_text(errors="replace")
-        return None if text is None else parse_root_key(text)
-    except OSError as error:
-        raise SetupError(f"{file} cannot be read: {error.strerror}.") from None
+        return choose_root_keys(_text("ROOT_KEY"), _text("ROOT_KEY_FILE"), own_file)
     except ValueError as error:
-        raise SetupError(f"{source} {error}.") from None
+        raise SetupError(str(error)) from None

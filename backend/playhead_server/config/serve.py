@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,12 +17,14 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import get_resolver
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces, SSLProtocols
 from granian.log import LogLevels
 
 from playhead_server.config.environment import SetupError
+from playhead_server.config.tls import Certificate
 from playhead_server.web.bundle import missing_web_app
 from playhead_server.web.connections import mind_senders, notice_vanished_peers
+from playhead_server.web.https import presume_https
 
 # Each holds a database connection.
 _HTTP_THREADS = 16
@@ -64,7 +67,7 @@ def claim_ports(host: str, port: int, grpc_port: int) -> Listeners:
     return Listeners(str(address[0]), port, grpc_port)
 
 
-def serve(listeners: Listeners, *, greet: bool, demo: bool) -> None:
+def serve(listeners: Listeners, certificate: Certificate | None, *, greet: bool, demo: bool) -> None:
     connections.close_all()
     server = Granian(
         "playhead",
@@ -75,16 +78,22 @@ def serve(listeners: Listeners, *, greet: bool, demo: bool) -> None:
         blocking_threads=_HTTP_THREADS + (settings.GATEWAY_MAX_CALLS if settings.GATEWAY_UPSTREAMS else 0),
         blocking_threads_idle_timeout=600,
         workers_kill_timeout=_STOP_SECONDS,
+        ssl_cert=certificate.files.chain if certificate else None,
+        ssl_key=certificate.files.key if certificate else None,
+        ssl_protocol_min=SSLProtocols.tls12,
+        # Over TLS, browsers would take up HTTP/2, which lets one connection tie up every request thread.
+        http=HTTPModes.http1 if certificate else HTTPModes.auto,
         log_level=LogLevels.error,
     )
-    server.serve(target_loader=partial(_start_worker, listeners, greet, demo), wrap_loader=False)
+    server.serve(target_loader=partial(_start_worker, listeners, certificate, greet, demo), wrap_loader=False)
 
 
-def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
+def _start_worker(listeners: Listeners, certificate: Certificate | None, greet: bool, demo: bool) -> Any:
     """Runs after granian's fork, which gRPC and threads would not survive."""
     application: WSGIApplication = get_wsgi_application()
 
     from playhead_server.config import background
+    from playhead_server.config.root_rotation import watch_root_key
     from playhead_server.gateway.threads import confine_other_routes
     from playhead_server.ingest.grpc import start_grpc
 
@@ -92,12 +101,15 @@ def _start_worker(listeners: Listeners, greet: bool, demo: bool) -> Any:
     # busy thread. Beside a long export or the findings, that made a step take several times as long.
     sys.setswitchinterval(0.0005)
     get_resolver().url_patterns  # noqa: B018 - imports the views now rather than in the first request
-    background.start_thread("lifeline", _live_with_parent, start_grpc(listeners.address(listeners.grpc_port)))
+    key_and_chain = (certificate.key, certificate.chain) if certificate else None
+    grpc_server = start_grpc(listeners.address(listeners.grpc_port), key_and_chain)
+    background.start_thread("lifeline", _live_with_parent, grpc_server)
+    background.start_thread("root-key", watch_root_key)
     background.start_jobs()
-    background.start_thread("announce", _announce, listeners, greet, demo)
+    background.start_thread("announce", _announce, listeners, application if certificate else None, greet, demo)
     if settings.GATEWAY_UPSTREAMS:
         application = confine_other_routes(application, _HTTP_THREADS)
-    return mind_senders(application)
+    return mind_senders(presume_https(application) if settings.IS_HTTPS else application)
 
 
 def _live_with_parent(grpc_server: object) -> None:
@@ -110,8 +122,9 @@ def _live_with_parent(grpc_server: object) -> None:
     os._exit(1)
 
 
-def _announce(listeners: Listeners, greet: bool, demo: bool) -> None:
+def _announce(listeners: Listeners, behind_tls: WSGIApplication | None, greet: bool, demo: bool) -> None:
     from playhead_server.config import welcome
+    from playhead_server.web.plain_door import plain_door
 
     while True:
         try:
@@ -122,7 +135,8 @@ def _announce(listeners: Listeners, greet: bool, demo: bool) -> None:
     notice_vanished_peers(listeners.port)
     url = settings.PUBLIC_URL or listeners.local_url
     if demo:
-        welcome.send_demo(listeners.local_url)
+        with plain_door(behind_tls) if behind_tls else nullcontext(listeners.local_url) as local_url:
+            welcome.send_demo(local_url)
     lines = [f"Playhead is at {url} (OTLP/gRPC: {listeners.address(listeners.grpc_port)})."]
     lines += filter(None, [missing_web_app(), welcome.banner(url) if greet else None])
     print("\n".join(lines), flush=True)

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import django_stubs_ext
 
 from playhead_server.config.environment import read_environment
@@ -10,9 +12,10 @@ django_stubs_ext.monkeypatch()
 
 _environment = read_environment()
 
-ROOT_KEY = _environment.root_key
+ROOT_KEYS = _environment.root_keys
 # Without a root key, Django refuses to sign anything. Only tools such as the schema generator run that way.
-SECRET_KEY = signing_secret(ROOT_KEY) if ROOT_KEY else ""
+# With several, config.root_rotation keeps this to the one in use.
+SECRET_KEY = signing_secret(ROOT_KEYS.listed[0]) if ROOT_KEYS else ""
 REDIS_URL = _environment.redis_url
 COLD_STORE = _environment.cold_store
 PUBLIC_URL = _environment.public_url
@@ -99,7 +102,17 @@ SESSION_COOKIE_NAME = "playhead_session"
 CSRF_COOKIE_NAME = "playhead_csrf"
 CSRF_COOKIE_HTTPONLY = True
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = (PUBLIC_URL or "").startswith("https:")
+
+_public = urlsplit(PUBLIC_URL or "")
+IS_HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _environment.trusted_proxy_count else None
+SECURE_SSL_HOST = _public.netloc or None
+# Only pages are redirected. Programs take a redirect for success or fail on it, and have sent their secret by then.
+SECURE_REDIRECT_EXEMPT = [r"^(?:healthz|readyz)$", r"^(?:v1|api|gateway)/"]
+# Browsers apply it to every port of a host, and so would to all else that runs on a developer's machine.
+SECURE_HSTS_SECONDS = 365 * 86_400 if IS_HTTPS and _public.hostname != "localhost" else 0
+# HSTS for subdomains, and preloading, which needs that: other hosts are for the domain's owner to decide on.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

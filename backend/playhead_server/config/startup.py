@@ -1,6 +1,5 @@
 """What every process does before its work: find its keys, set Django up, and check the database."""
 
-import base64
 import itertools
 import logging
 import os
@@ -8,6 +7,7 @@ import time
 from pathlib import Path
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -15,7 +15,8 @@ from filelock import FileLock
 
 from playhead_server.config.environment import Environment, SetupError, read_environment
 from playhead_server.config.memory import tune_memory
-from playhead_server.crypto.envelope import new_secret
+from playhead_server.config.root_keys import new_entry
+from playhead_server.crypto.root import fingerprint
 from playhead_server.db.durable import write_durably
 from playhead_server.db.locks import migration_lock
 
@@ -33,15 +34,15 @@ def start(*, migrate: bool) -> Environment:
             raise SetupError(
                 f"{environment.data_dir} cannot be used: {error.strerror}. Set PLAYHEAD_DATA_DIR."
             ) from None
-    elif environment.root_key is None:
+    elif environment.root_keys is None:
         raise SetupError(
-            "Set PLAYHEAD_ROOT_KEY. For a new database, make one with `openssl rand -base64 32` and keep a copy: "
-            "without it nothing that is stored can be read."
+            "Set PLAYHEAD_ROOT_KEY or PLAYHEAD_ROOT_KEY_FILE. For a new database, make a key with "
+            "`playhead admin new-root-key` and keep a copy: without it nothing that is stored can be read."
         )
     os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
     django.setup()
     try:
-        _check_database(environment, migrate)
+        _check_database(migrate)
     except Error as error:
         raise SetupError(f"The database cannot be used: {error}") from None
     tune_memory()
@@ -65,19 +66,20 @@ def _prepare_data_dir(environment: Environment) -> None:
     environment.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     database, key_file = Path(environment.database["NAME"]), environment.root_key_file
     with FileLock(environment.data_dir / "setup.lock", mode=0o600):
-        if environment.root_key is None and not key_file.exists():
+        if environment.root_keys is None and not key_file.exists():
             if database.exists():
                 raise SetupError(
                     f"{key_file} is missing. Put it back or set PLAYHEAD_ROOT_KEY: the data needs that key."
                 )
-            write_durably(key_file, base64.b64encode(new_secret()) + b"\n")
+            write_durably(key_file, f"{new_entry()}\n".encode())
         # SQLite gives its other files the mode of this one.
         if not database.exists():
             database.touch(mode=0o600)
 
 
-def _check_database(environment: Environment, migrate: bool) -> None:
-    from playhead_server.tenancy.keyrings import root_key_fits
+def _check_database(migrate: bool) -> None:
+    from playhead_server.config.root_rotation import sign_with_root_key
+    from playhead_server.tenancy.keyrings import root_key_fits, root_key_id
 
     with migration_lock():
         executor = MigrationExecutor(connection)
@@ -86,5 +88,10 @@ def _check_database(environment: Environment, migrate: bool) -> None:
                 raise NotMigrated("The database is not up to date. Run `playhead migrate`.")
             call_command("migrate", verbosity=0, skip_checks=True)
         if not root_key_fits():
-            source = "PLAYHEAD_ROOT_KEY" if os.environ.get("PLAYHEAD_ROOT_KEY") else environment.root_key_file
-            raise SetupError(f"The root key in {source} is not the one that this database was encrypted with.")
+            keys = settings.ROOT_KEYS
+            given = ", ".join(fingerprint(key.id) for key in keys.listed)
+            raise SetupError(
+                f"The root key in {keys.name} ({given}) is not the one that this database was encrypted with "
+                f"({fingerprint(root_key_id())})."
+            )
+        sign_with_root_key()

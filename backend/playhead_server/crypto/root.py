@@ -14,7 +14,16 @@ def parse_root_key(text: str) -> Key:
         secret = b""
     if len(secret) != KEY_BYTES:
         raise ValueError("must be 32 bytes in base64, as `openssl rand -base64 32` prints")
+    return root_key_of(secret)
+
+
+def root_key_of(secret: bytes) -> Key:
     return Key(int.from_bytes(hmac.digest(secret, b"playhead root key id", "sha256")[:4]), secret)
+
+
+def fingerprint(key_id: int) -> str:
+    """Tells root keys apart, and gives nothing away."""
+    return f"{key_id:08x}"
 
 
 def signing_secret(root: Key) -> str:

@@ -30,14 +30,17 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 }
 
 
-def start_grpc(address: str) -> grpc.Server:
+def start_grpc(address: str, key_and_chain: tuple[bytes, bytes] | None = None) -> grpc.Server:
     options = [("grpc.max_receive_message_length", MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
     server = grpc.server(ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), options=options)
     # On the wire a unary call is a stream of one. Taken as a stream, its key is checked before its body is read.
     for service, signal in _SERVICES.items():
         export: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_unary_rpc_method_handler(partial(_export, signal))
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {"Export": export})])
-    server.add_insecure_port(address)
+    if key_and_chain:
+        server.add_secure_port(address, grpc.ssl_server_credentials([key_and_chain]))
+    else:
+        server.add_insecure_port(address)
     server.start()
     return server
 

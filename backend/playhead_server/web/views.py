@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from playhead_server.api.problems import problem
 from playhead_server.ingest.receiver import note_wrong_address
-from playhead_server.tenancy.models import Installation
+from playhead_server.tenancy.keyrings import RootKeyMissing, root_key
 from playhead_server.web.bundle import INDEX, missing_web_app
 from playhead_server.web.preloads import preload_headers
 
@@ -32,7 +32,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """Redis is left out on purpose: without it, spans are still accepted."""
     try:
-        Installation.objects.exists()
+        root_key()
+    except RootKeyMissing as error:
+        return problem(503, str(error))
     except Error:
         return problem(503, "The database is unavailable.")
     return JsonResponse({"status": "ok"})

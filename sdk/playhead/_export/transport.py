@@ -86,6 +86,8 @@ class _Session(requests.Session):
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
         try:
             self.outcome = self._judge(self._post(kwargs["data"]))
+        except requests.exceptions.SSLError:
+            self.outcome = Unavailable(f"TLS to {self._address} failed; to trust a private CA, set REQUESTS_CA_BUNDLE")
         except Exception as error:
             self.outcome = Unavailable(f"{self._address} cannot be reached ({type(error).__name__})")
         acknowledgement = requests.Response()

@@ -65,7 +65,7 @@ class Service:
                 trouble, asked = f"{self.address} cannot be reached ({_cause(error)}).", ""
                 # A server that has answered is probably restarting. One that never has is probably not there.
                 if not self._has_answered:
-                    raise Unavailable(f"{trouble} Check PLAYHEAD_URL, and that Playhead is running.") from None
+                    raise Unavailable(f"{trouble} {_advice(error)}") from None
             else:
                 self._has_answered = True
                 status, asked = response.status_code, response.headers.get("Retry-After", "")
@@ -127,6 +127,12 @@ def _is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def _advice(error: requests.RequestException) -> str:
+    if isinstance(error, requests.exceptions.SSLError):
+        return "Check PLAYHEAD_URL. To trust a private CA, set REQUESTS_CA_BUNDLE."
+    return "Check PLAYHEAD_URL, and that Playhead is running."
 
 
 def _cause(error: BaseException) -> str:

@@ -19,7 +19,8 @@ def admin() -> None:
 
 for _command in (receipts.verify_receipt, receipts.receipt_key, receipts.receipt):
     admin.add_command(_command)
-admin.add_command(keys.rotate_keys)
+for _command in (keys.rotate_keys, keys.new_root_key, keys.rotate_root_key):
+    admin.add_command(_command)
 
 
 @admin.command()

@@ -2,7 +2,7 @@
 
 import click
 
-from playhead_server.config.commands.running import started
+from playhead_server.config.commands.running import plain_errors, started
 
 
 @click.command()
@@ -26,3 +26,32 @@ def rotate_keys(tenant: str) -> None:
             "Older versions of the key are kept until those are mended or deleted."
         )
     click.echo("Older versions are destroyed in a day, once a last check finds nothing under them.")
+
+
+@click.command()
+@click.option("--kms-key", metavar="ARN", help="Print it encrypted under this key of AWS KMS.")
+@plain_errors()
+def new_root_key(kms_key: str | None) -> None:
+    """Print a new root key. Nothing is changed."""
+    from playhead_server.config import kms, root_keys
+
+    try:
+        click.echo(root_keys.new_entry() if kms_key is None else kms.new_entry(kms_key))
+    except ValueError as error:
+        raise click.ClickException(f"--kms-key {error}.") from None
+
+
+@click.command()
+@plain_errors()
+def rotate_root_key() -> None:
+    """Replace the root key. Everyone must then log in again.
+
+    With the data folder's root.key, this is all that it takes. Otherwise, first give every process the new key
+    followed by the old one. If it is interrupted, run it again.
+    """
+    from playhead_server.config.startup import start
+
+    environment = start(migrate=False)
+    from playhead_server.config import root_rotation
+
+    click.echo(root_rotation.rotate_root_key(environment))

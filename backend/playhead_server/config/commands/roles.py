@@ -26,15 +26,18 @@ def serve(host: str, port: int, grpc_port: int, demo: bool) -> None:
     """
     from playhead_server.config import serve as server
     from playhead_server.config.startup import start
+    from playhead_server.config.tls import load_certificate
 
     listeners = server.claim_ports(host, port, grpc_port)
     environment = start(migrate=True)
+    certificate = load_certificate(environment.tls) if environment.tls else None
     from playhead_server.config.jobs import CATCH_UP
     from playhead_server.config.welcome import prepare_greeting
 
     # Before anyone can read a restored database.
     CATCH_UP.run()
-    server.serve(listeners, greet=prepare_greeting(demo=demo, embedded=environment.is_embedded), demo=demo)
+    greet = prepare_greeting(demo=demo, embedded=environment.is_embedded)
+    server.serve(listeners, certificate, greet=greet, demo=demo)
 
 
 @click.command()
