@@ -137,7 +137,7 @@ def test_a_page_takes_the_same_queries_however_many_conversations_are_annotated(
         with CaptureQueriesContext(connection) as queries:
             rows = project.get(f"/projects/{project.id}/conversations", limit=limit)["results"]
         assert [(row["tags"], row["feedback"]["good"]) for row in rows] == [(["seen"], 1)] * limit
-        return sum("tenancy_datakey" not in query["sql"] for query in queries)
+        return sum("tenancy_datakey" not in query["sql"] and "quotas_" not in query["sql"] for query in queries)
 
     assert queries_for(1) == queries_for(5)
 

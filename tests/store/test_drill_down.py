@@ -108,5 +108,5 @@ def test_a_longer_page_takes_no_more_queries(project, body):
         search(project, **body)
         with CaptureQueriesContext(connection) as queries:
             assert len(search(project, **body)) == traces[-1]
-        counts.append(len(queries))
+        counts.append(sum("quotas_" not in query["sql"] for query in queries))  # those are read now and then
     assert counts[0] == counts[1] > 0

@@ -29,6 +29,7 @@ from playhead_server.lifecycle.selective.deciding import select_due
 from playhead_server.lifecycle.tiering.deleting import delete_doomed, require_deleted
 from playhead_server.lifecycle.tiering.moving import tier_due
 from playhead_server.lifecycle.tiering.orphans import sweep_orphans
+from playhead_server.quotas.measuring import measure_due
 from playhead_server.storage.models import DoomedObject
 from playhead_server.storage.objects.base import StoreTrouble
 
@@ -102,6 +103,7 @@ JOBS = (
     CATCH_UP,
     _stepwise("tier", 20, rewrite_due, lambda _: delete_doomed(), tier_due, sweep_orphans),
     _stepwise(data_keys.JOB, 2, data_keys.rotate_due),
+    _stepwise("measure", 5, measure_due),
     _stepwise("evaluate", 2, evaluate_due),
     Job("deliver", 2, _deliver),
     Job("tidy", 3600, _tidy),
@@ -126,6 +128,7 @@ def maintain() -> None:
         lambda: sweep_orphans(timezone.now(), at_once=True),
         _delete_all,
         _rotate_all,
+        lambda: measure_due(timezone.now(), everything=True),
         lambda: evaluate_due(timezone.now(), everything=True),
         deliver_due,
     ]

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from playhead_server.api import problems
 from playhead_server.conversations.views import listing, replay
 from playhead_server.ingest import http as otlp
+from playhead_server.ingest import usage_views as usage
 from playhead_server.ingest import views as ingest
 from playhead_server.tenancy.views import session
 from playhead_server.web import views as web
@@ -16,6 +17,9 @@ api: list[URLPattern | URLResolver] = [
     path("projects/<uuid:project_id>/stats", ingest.StatsView.as_view()),
     path("projects/<uuid:project_id>/ingest", ingest.IngestStatusView.as_view()),
     path("projects/<uuid:project_id>/quarantine/retry", ingest.QuarantineRetryView.as_view()),
+    path("projects/<uuid:project_id>/quota-warnings", usage.QuotaWarningsView.as_view()),
+    path("tenants/<uuid:tenant_id>/quotas", usage.TenantQuotasView.as_view()),
+    path("", include("playhead_server.operators.urls")),
     path("projects/<uuid:project_id>/conversations", listing.ConversationListView.as_view()),
     path("projects/<uuid:project_id>/conversations/search", listing.ConversationSearchView.as_view()),
     path("conversations/<uuid:conversation_id>", replay.ConversationView.as_view()),

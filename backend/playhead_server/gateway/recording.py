@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
 from django.db import Error, close_old_connections
 
@@ -12,7 +14,8 @@ from playhead_server.gateway.calls import Call
 from playhead_server.gateway.limits import MAX_UNSTORED_BYTES, STORE_RETRY_SECONDS
 from playhead_server.gateway.spans import spans_of
 from playhead_server.ingest import inbox
-from playhead_server.ingest.receiver import Backlogged, NotStored
+from playhead_server.ingest.allowance import Allowance, allowance_of
+from playhead_server.ingest.errors import NotStored, OverQuota, TooFast
 from playhead_server.ingest.refusals import note_refusal
 from playhead_server.otlp.spans import RawSpan
 from playhead_server.tenancy.models import Project
@@ -53,15 +56,24 @@ def _store(project: Project, spans: list[RawSpan], deadline: float) -> None:
     while True:
         close_old_connections()
         try:
-            if not inbox.is_full(project.tenant_id):
-                inbox.store(project, spans)
-            else:
-                note_refusal([project.id], Backlogged.code, "A gateway call was not recorded: the backlog was full.")
+            allowance = allowance_of(project.tenant_id)
+            allowance.require_room()
+            inbox.store(project, spans, partial(_charge, allowance))
+            return
+        except OverQuota as refusal:
+            message = f"A gateway call was answered, but not recorded: the tenant's {refusal.code} was full."
+            note_refusal([project.id], refusal.code, message)
             return
         except Error as error:
             if not is_outage(error) or time.monotonic() > deadline:
                 raise
         time.sleep(1)
+
+
+def _charge(allowance: Allowance, spans: int) -> None:
+    """Nobody can send a call again, so one that is over the rate is kept all the same."""
+    with suppress(TooFast):
+        allowance.charge(spans)
 
 
 record = _Recorder().record

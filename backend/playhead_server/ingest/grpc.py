@@ -12,7 +12,8 @@ from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import RetryInfo
 from google.rpc.status_pb2 import Status
 
-from playhead_server.ingest.receiver import RETRY_AFTER_SECONDS, TryLater, Unauthorised, receive
+from playhead_server.ingest.errors import TryLater, Unauthorised
+from playhead_server.ingest.receiver import receive
 from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable
 from playhead_server.otlp.limits import MAX_REQUEST_BYTES
 from playhead_server.otlp.protobuf import read_protobuf
@@ -53,7 +54,7 @@ def _export(signal: Signal, requests: Iterator[bytes], context: grpc.ServicerCon
     except BadExport as refusal:
         context.abort(_CODES[type(refusal)], str(refusal))
     except TryLater as refusal:
-        context.set_trailing_metadata(_retry_trailers(str(refusal)))
+        context.set_trailing_metadata(_retry_trailers(refusal))
         context.abort(grpc.StatusCode.UNAVAILABLE, str(refusal))
 
 
@@ -64,10 +65,10 @@ def _only(requests: Iterator[bytes]) -> bytes:
         raise TryLater("The gRPC call ended before its request arrived, as it does when that is over 64 MiB.") from None
 
 
-def _retry_trailers(message: str) -> tuple[tuple[str, bytes], ...]:
-    delay, detail = RetryInfo(retry_delay=Duration(seconds=RETRY_AFTER_SECONDS)), Any()
+def _retry_trailers(refusal: TryLater) -> tuple[tuple[str, bytes], ...]:
+    delay, detail = RetryInfo(retry_delay=Duration(seconds=refusal.retry_seconds)), Any()
     detail.Pack(delay)
-    status = Status(code=code_pb2.UNAVAILABLE, message=message, details=[detail])
+    status = Status(code=code_pb2.UNAVAILABLE, message=str(refusal), details=[detail])
     # The first is the standard place. Python's exporter looks only in the second.
     return (
         ("grpc-status-details-bin", status.SerializeToString()),

@@ -9,7 +9,8 @@ from google.rpc import code_pb2
 from google.rpc.status_pb2 import Status
 
 from playhead_server.api.bodies import read_body
-from playhead_server.ingest.receiver import RETRY_AFTER_SECONDS, TryLater, Unauthorised, note_wrong_address, receive
+from playhead_server.ingest.errors import TooFast, TryLater, Unauthorised
+from playhead_server.ingest.receiver import note_wrong_address, receive
 from playhead_server.otlp.compression import content_coding, decompress
 from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable, UnsupportedFormat
 from playhead_server.otlp.json import read_json
@@ -25,7 +26,6 @@ _REFUSALS: dict[type[Exception], tuple[int, int, dict[str, str]]] = {
     Unauthorised: (401, code_pb2.UNAUTHENTICATED, {"WWW-Authenticate": "Bearer"}),
     TooLarge: (413, code_pb2.RESOURCE_EXHAUSTED, {}),
     UnsupportedFormat: (415, code_pb2.INVALID_ARGUMENT, {}),
-    TryLater: (503, code_pb2.UNAVAILABLE, {"Retry-After": str(RETRY_AFTER_SECONDS)}),
 }
 
 
@@ -37,9 +37,15 @@ def export(request: HttpRequest, signal_name: str) -> HttpResponse:
     signal = LOGS if signal_name == "logs" else TRACES
     try:
         response = receive(request.headers.get("Authorization", ""), signal, lambda: _read(request, signal))
-    except (BadExport, TryLater) as refusal:
-        http_status, code, headers = _REFUSALS[TryLater if isinstance(refusal, TryLater) else type(refusal)]
+    except BadExport as refusal:
+        http_status, code, headers = _REFUSALS[type(refusal)]
         return _answer(request, Status(code=code, message=str(refusal)), http_status, headers)
+    except TryLater as refusal:
+        headers = {"Retry-After": str(refusal.retry_seconds)}
+        if isinstance(refusal, TooFast):
+            # The whole wait, for senders with more patience than an exporter.
+            headers["RateLimit-Reset"] = str(refusal.wait_seconds)
+        return _answer(request, Status(code=code_pb2.UNAVAILABLE, message=str(refusal)), 503, headers)
     return _answer(request, response, 200, {})
 
 

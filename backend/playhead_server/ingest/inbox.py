@@ -1,14 +1,10 @@
 """Commit spans, so that they may be acknowledged."""
 
 import threading
-import time
-from collections.abc import Sequence
-from functools import lru_cache
-from uuid import UUID, uuid4
+from collections.abc import Callable, Sequence
+from uuid import uuid4
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import Sum
 from django.utils import timezone
 
 from playhead_server.db import bulk
@@ -27,7 +23,8 @@ arrived = threading.Event()
 """Set after every commit, for whatever in this process runs or nudges the indexer."""
 
 
-def store(project: Project, spans: Sequence[Record]) -> None:
+def store(project: Project, spans: Sequence[Record], charge: Callable[[int], None]) -> None:
+    """`charge` is told how many there are, within the transaction, and may refuse them by raising."""
     keyring, now = keyring_of(project.tenant_id), timezone.now()
     batches = []
     for run in packs.divide(spans, BATCH_BYTES, BATCH_SPANS):
@@ -46,15 +43,6 @@ def store(project: Project, spans: Sequence[Record]) -> None:
             )
         )
     with transaction.atomic():
+        charge(len(spans))
         bulk.insert(batches)
     arrived.set()
-
-
-def is_full(tenant_id: UUID) -> bool:
-    limit: int = settings.MAX_BACKLOG_BYTES
-    return _backlog_bytes(tenant_id, second=int(time.monotonic())) >= limit
-
-
-@lru_cache(maxsize=1024)
-def _backlog_bytes(tenant_id: UUID, second: int) -> int:
-    return Batch.objects.filter(tenant_id=tenant_id).aggregate(total=Sum("stored_bytes"))["total"] or 0

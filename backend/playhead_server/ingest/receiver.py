@@ -14,6 +14,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 )
 
 from playhead_server.ingest import inbox
+from playhead_server.ingest.allowance import allowance_of
+from playhead_server.ingest.errors import NotStored, TryLater, Unauthorised
 from playhead_server.ingest.refusals import note_refusal, note_unknown_sender
 from playhead_server.otlp.errors import BadExport
 from playhead_server.otlp.signals import LOGS, Signal
@@ -22,23 +24,6 @@ from playhead_server.tenancy import credentials
 from playhead_server.tenancy.models import Project
 
 logger = logging.getLogger(__name__)
-RETRY_AFTER_SECONDS = 1
-
-
-class Unauthorised(BadExport):
-    code = "bad_key"
-
-
-class TryLater(Exception):
-    code = "interrupted"
-
-
-class Backlogged(TryLater):
-    code = "backlog"
-
-
-class NotStored(TryLater):
-    code = "not_stored"
 
 
 @contextmanager
@@ -59,11 +44,12 @@ def receive(authorization: str, signal: Signal, read: Callable[[], Export]) -> M
         project = _authenticate(authorization)
     try:
         with trouble_as_retry():
-            if inbox.is_full(project.tenant_id):
-                raise Backlogged("Too many of this tenant's spans are waiting to be indexed. Send these again shortly.")
+            allowance = allowance_of(project.tenant_id)
+            allowance.require_room()
+            allowance.require_pace()
             export = read()
             if records := export.spans or export.logs:
-                inbox.store(project, records)
+                inbox.store(project, records, allowance.charge)
     except (BadExport, TryLater) as refusal:
         note_refusal([project.id], refusal.code, str(refusal))
         raise

@@ -83,6 +83,8 @@ ACCESS = (
 OWNERS = (
     Table("tenancy.Project", "projects", project="id"),
     Table("rotation.Rotation", project=None, tenant="tenant_id"),
+    Table("quotas.Quota", project=None, tenant="tenant_id"),
+    Table("quotas.Measurement", project=None, tenant="tenant_id"),
     Table("tenancy.DataKey", "data_keys", project=None, tenant="tenant_id"),
     Table("tenancy.Tenant", "hash_keys", project=None, tenant="id"),
     # The database lets these go only once their tenant has no data key.

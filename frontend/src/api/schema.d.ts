@@ -497,6 +497,54 @@ export interface paths {
         patch: operations["edit_note"];
         trace?: never;
     };
+    "/api/v1/operator/tenants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_hosted_tenants"];
+        put?: never;
+        post: operations["create_tenant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/tenants/{tenant_id}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["invite_first_owner"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/tenants/{tenant_id}/quotas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["set_quotas"];
+        trace?: never;
+    };
     "/api/v1/projects": {
         parameters: {
             query?: never;
@@ -763,6 +811,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["retry_quarantined"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/quota-warnings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What everyone in a project should know of its tenant's quotas. */
+        get: operations["get_quota_warnings"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1194,6 +1259,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tenants/{tenant_id}/quotas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_quotas"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tenants/{tenant_id}/retention/preview": {
         parameters: {
             query?: never;
@@ -1549,6 +1630,15 @@ export interface components {
             results: components["schemas"]["ChatTurn"][];
             next: string | null;
         };
+        /** @description Null is the install's default. */
+        ChosenQuotas: {
+            ingest_spans_per_second: number | null;
+            /** Format: int64 */
+            backlog_bytes: number | null;
+            /** Format: int64 */
+            storage_bytes: number | null;
+            api_requests_per_second: number | null;
+        };
         ComparedMeasure: {
             /** Format: double */
             a: number | null;
@@ -1764,6 +1854,10 @@ export interface components {
             end_users: components["schemas"]["EndUserCost"][];
             /** @description True if the range has too many events to filter by label. */
             ignores_labels: boolean;
+        };
+        CreatedTenant: {
+            tenant: components["schemas"]["HostedTenant"];
+            invitation: components["schemas"]["SentInvitation"];
         };
         /** @description Adds `from` beside `to`, since Python cannot name it. */
         Dashboard: {
@@ -2057,6 +2151,10 @@ export interface components {
             steps_read: number;
             is_complete: boolean;
         };
+        FirstOwnerRequest: {
+            /** Format: email */
+            owner_email: string;
+        };
         Gap: {
             code: string;
             event_id: string | null;
@@ -2108,6 +2206,30 @@ export interface components {
         };
         HoldPage: {
             results: components["schemas"]["Hold"][];
+            next: string | null;
+        };
+        HostedTenant: {
+            quotas: components["schemas"]["Quotas"];
+            usage: components["schemas"]["TenantUsage"];
+            id: string;
+            slug: string;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            projects: number;
+            members: number;
+            has_owner: boolean;
+            /**
+             * Format: date-time
+             * @description Of its first owner's, while that is open.
+             */
+            invitation_expires_at: string | null;
+            /** Format: date-time */
+            last_received_at: string | null;
+            chosen_quotas: components["schemas"]["ChosenQuotas"];
+        };
+        HostedTenantPage: {
+            results: components["schemas"]["HostedTenant"][];
             next: string | null;
         };
         IdColumn: {
@@ -2610,6 +2732,14 @@ export interface components {
         NewTagRequest: {
             name: string;
         };
+        NewTenantRequest: {
+            /** Format: email */
+            owner_email: string;
+            slug: string;
+            name?: string;
+            /** @description Of its first project. */
+            project_slug: string;
+        };
         Note: {
             id: string;
             /** @description Its step. Null where it is about the whole conversation. */
@@ -2716,6 +2846,15 @@ export interface components {
              * @description In seconds from when a turn was first received. 0 is at once, and null is never.
              */
             cold_after_seconds?: number | null;
+        };
+        /** @description Null is the install's default. One that is left out stays as it is. */
+        PatchedQuotaChangeRequest: {
+            ingest_spans_per_second?: number | null;
+            /** Format: int64 */
+            backlog_bytes?: number | null;
+            /** Format: int64 */
+            storage_bytes?: number | null;
+            api_requests_per_second?: number | null;
         };
         PatchedSavedViewChangeRequest: {
             name?: string;
@@ -2864,6 +3003,25 @@ export interface components {
             first_received_at: string;
             /** Format: date-time */
             last_received_at: string;
+        };
+        /** @enum {string} */
+        QuotaRefusal: "ingest_rate" | "backlog" | "storage" | "api_rate";
+        QuotaWarnings: {
+            /** @description The quotas that turned something away in the last five minutes. */
+            refused_for: components["schemas"]["QuotaRefusal"][];
+            /**
+             * Format: double
+             * @description How much of the storage quota is used: 1 is all of it.
+             */
+            storage_share: number | null;
+        };
+        /** @description Those that hold, defaults included. Null is no limit. */
+        Quotas: {
+            /** @description Log records count as spans. */
+            ingest_spans_per_second: number | null;
+            backlog_bytes: number;
+            storage_bytes: number | null;
+            api_requests_per_second: number;
         };
         /** @enum {string} */
         RangeEnum: "15m" | "1h" | "6h" | "24h" | "7d" | "30d" | "all";
@@ -3389,6 +3547,26 @@ export interface components {
              * @description In seconds from when a turn was first received. 0 is at once, and null is never.
              */
             metrics_retention_seconds?: number | null;
+        };
+        TenantQuotas: {
+            quotas: components["schemas"]["Quotas"];
+            usage: components["schemas"]["TenantUsage"];
+        };
+        TenantUsage: {
+            /** @description The quotas that turned something away in the last five minutes. */
+            refused_for: components["schemas"]["QuotaRefusal"][];
+            /**
+             * Format: double
+             * @description How much of the storage quota is used: 1 is all of it.
+             */
+            storage_share: number | null;
+            backlog_bytes: number;
+            /** @description As last measured, and the backlog. */
+            storage_bytes: number;
+            /** @description As last measured. */
+            events: number;
+            /** Format: date-time */
+            measured_at: string | null;
         };
         /** @enum {string} */
         TextSource: "system" | "user" | "assistant" | "tool" | "retrieval" | "memory";
@@ -4667,6 +4845,137 @@ export interface operations {
             };
         };
     };
+    list_hosted_tenants: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostedTenantPage"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTenantRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedTenant"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite_first_owner: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FirstOwnerRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SentInvitation"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedQuotaChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostedTenant"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: {
@@ -5472,6 +5781,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Retried"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_quota_warnings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuotaWarnings"];
                 };
             };
             /** @description A problem. */
@@ -6646,6 +6985,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TenantQuotas"];
                 };
             };
             /** @description A problem. */

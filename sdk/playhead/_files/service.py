@@ -59,6 +59,7 @@ class Service:
         """The first answer that is not a call to try again. Raises if there is none, or the credential is refused."""
         deadline, pause, told = time.monotonic() + self._patience, 0.5, False
         while True:
+            is_safe, how_long = may_repeat, f"for up to {self._patience / 60:.0f} minutes"
             try:
                 response = self._attempt(method, path, body, headers, stream)
             except requests.RequestException as error:
@@ -76,11 +77,17 @@ class Service:
                 trouble = f"{self.address} is busy. {explanation(response)}"
                 # Indexing what was just sent takes a moment, which is no news.
                 told |= status == also_busy
+                # A request that was throttled was not acted on.
+                is_safe = may_repeat or status == 429
+                # A quota on the rate is sure to let it in, however long that takes.
+                if response.headers.get("RateLimit-Reset", "").isdecimal():
+                    deadline = time.monotonic() + self._patience
+                    how_long = "until it is let in"
             wait = float(asked) if asked.isdecimal() else pause
-            if not may_repeat or time.monotonic() + wait > deadline:
+            if not is_safe or time.monotonic() + wait > deadline:
                 raise Unavailable(f"{trouble} Try again later.")
             if self._tell and not told:
-                self._tell(f"{trouble} Trying again for up to {self._patience / 60:.0f} minutes.")
+                self._tell(f"{trouble} Trying again {how_long}.")
             time.sleep(wait)
             pause, told = min(2 * pause, _LONGEST_PAUSE_SECONDS), True
 
