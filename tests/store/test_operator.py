@@ -28,7 +28,8 @@ def new_tenant(**fields):
 
 def accept(invitation):
     browser, body = Client(), {"secret": invitation["link"].partition("#")[2], "password": PASSWORD}
-    return browser.post("/api/v1/invitations/accept", body, "application/json").status_code, browser
+    headers = {"x_csrftoken": browser.get("/api/v1/session").json()["csrf_token"]}
+    return browser.post("/api/v1/invitations/accept", body, "application/json", headers=headers).status_code, browser
 
 
 def routes(tenant_id):

@@ -25,7 +25,8 @@ _traces = count(1000)
 
 
 class Clock:
-    now = time.time()
+    def __init__(self):
+        self.now = time.time()
 
     def __call__(self):
         return self.now
@@ -39,7 +40,7 @@ def clock(monkeypatch):
     return clock
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def operator():
     return Operator()
 
@@ -198,6 +199,12 @@ def test_another_process_hears_what_this_one_has_let_through(project, operator, 
     assert ping(project, 20) == [200] * 20
     monkeypatch.setattr(throttle, "_allowances", {})
     assert ping(project, 2) == [200, 429]
+
+
+def test_a_clock_that_is_set_back_locks_nobody_out(project, clock):
+    ping(project, 1)
+    clock.now -= 3600
+    assert ping(project, 1) == [200]
 
 
 def test_a_browser_is_no_way_around_the_rate(project, operator, monkeypatch):

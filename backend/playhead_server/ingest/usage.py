@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, QuerySet, Subquery, Sum, UUIDField
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -65,7 +65,7 @@ def _refused_lately(tenants: Sequence[Metered]) -> defaultdict[UUID, set[str]]:
     projects = Project.objects.filter(tenant_id__in=[tenant.id for tenant in tenants])
     codes = (TooFast.code, Backlogged.code, StorageFull.code)
     noted = Refusal.objects.filter(project_id__in=projects.values("id"), code__in=codes, last_at__gt=since)
-    tenant_of_project = Subquery(Project.objects.filter(id=OuterRef("project_id")).values("tenant_id"))
+    tenant_of_project = Subquery(Project.objects.filter(id=OuterRef("project_id")).values("tenant_id"), UUIDField())
     for tenant_id, code in noted.annotate(tenant_id=tenant_of_project).values_list("tenant_id", "code"):
         refused[tenant_id].add(code)
     for tenant in tenants:

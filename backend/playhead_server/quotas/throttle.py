@@ -31,6 +31,7 @@ BURST_SECONDS = 10
 LEAST_FOR_A_BROWSER = 50
 _FRESH_SECONDS = 2
 _LEAST_REPORTED = 10
+_LONGEST_DEBT_SECONDS = 60
 _NOTE_REFUSAL_EVERY_SECONDS = 30
 _MOST_REMEMBERED = 20_000
 
@@ -98,7 +99,9 @@ def _adopt(allowance: _Allowance, per_second: int, shared_paid_until: float, now
     with _lock:
         if per_second != allowance.rate.per_second:
             allowance.rate, allowance.paid_until, allowance.unreported = Rate(per_second, BURST_SECONDS), 0, 0
-        allowance.paid_until, allowance.read_at = max(allowance.paid_until, shared_paid_until), now
+        # A longer debt comes of a clock that was set back, and would lock everyone out until that caught up.
+        debts = [until for until in (allowance.paid_until, shared_paid_until) if until < now + _LONGEST_DEBT_SECONDS]
+        allowance.paid_until, allowance.read_at = max(debts, default=0), now
 
 
 def _take(allowance: _Allowance, now: float) -> int:

@@ -49,8 +49,19 @@ const REASONS: Record<string, Reason> = {
   backlog: {
     title: "Too much was waiting to be indexed",
     noun: "request",
-    mend: "Exporters try again by themselves, for a while. If it goes on, ask the server's operator to check or add workers.",
+    mend: "Exporters try again by themselves, for a while. If it goes on, ask the server's operator to check or add workers, or to raise the tenant's quota.",
     isPassing: true,
+  },
+  ingest_rate: {
+    title: "Sent faster than the tenant's quota",
+    noun: "request",
+    mend: "Exporters try again by themselves, most for only ten seconds. Send less, put a Collector in between to even out bursts, or ask the server's operator for a higher rate.",
+    isPassing: true,
+  },
+  storage: {
+    title: "The tenant's storage was full",
+    noun: "request",
+    mend: "An admin can shorten retention or delete a project, or ask the server's operator for more. Until then, nothing new is recorded.",
   },
   interrupted: {
     title: "The upload was interrupted",

@@ -4,6 +4,7 @@ import type { Stats } from "../../api/types";
 import { paths } from "../../paths";
 import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
+import { QuotaNotices } from "../quotas/QuotaNotices";
 
 /** A few batches are always on their way in a busy project. */
 const BACKLOG_BATCHES = 10;
@@ -26,6 +27,7 @@ export function ProjectNotices({ projectId, stats, error }: Props) {
           {error.message} Trying again…
         </Notice>
       )}
+      <QuotaNotices projectId={projectId} />
       {!isOnIngest && stats && stats.quarantined > 0 && (
         <Notice banner tone="warning">
           <strong>{plural(stats.quarantined, "span is", "spans are")} in quarantine:</strong> stored safely, but not

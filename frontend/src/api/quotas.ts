@@ -1,0 +1,28 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, bodyOf } from "./client";
+import type { components } from "./schema";
+
+export type Quotas = components["schemas"]["Quotas"];
+export type QuotaRefusal = components["schemas"]["QuotaRefusal"];
+export type QuotaWarnings = components["schemas"]["QuotaWarnings"];
+export type TenantUsage = components["schemas"]["TenantUsage"];
+
+const POLL_MS = { usage: 5000, warnings: 15_000 };
+
+export function quotasQuery(tenant_id: string) {
+  return queryOptions({
+    queryKey: ["tenant", tenant_id, "quotas"],
+    queryFn: ({ signal }) =>
+      bodyOf(api.GET("/api/v1/tenants/{tenant_id}/quotas", { params: { path: { tenant_id } }, signal })),
+    refetchInterval: POLL_MS.usage,
+  });
+}
+
+export function quotaWarningsQuery(project_id: string) {
+  return queryOptions({
+    queryKey: ["project", project_id, "quota-warnings"],
+    queryFn: ({ signal }) =>
+      bodyOf(api.GET("/api/v1/projects/{project_id}/quota-warnings", { params: { path: { project_id } }, signal })),
+    refetchInterval: POLL_MS.warnings,
+  });
+}
