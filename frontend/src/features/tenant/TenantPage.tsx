@@ -1,6 +1,7 @@
 import { may } from "../../api/roles";
 import { Page } from "../../ui/Page";
 import { TenantDeletion } from "../erasure/DeletePage";
+import { KeyRotation } from "../keys/KeyRotation";
 import { Leave } from "./Leave";
 import { TenantName } from "./TenantName";
 import { useTenant } from "./useTenant";
@@ -10,6 +11,7 @@ export function TenantPage() {
   return (
     <Page title={tenant.name} lead="A tenant has its own projects, members and encryption keys.">
       <TenantName />
+      {may("own_tenant", tenant) && <KeyRotation tenantId={tenant.id} />}
       <Leave />
       {may("own_tenant", tenant) && <TenantDeletion tenant={tenant} isAllowed />}
     </Page>
