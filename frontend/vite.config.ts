@@ -56,6 +56,6 @@ export default defineConfig({
   server: {
     host: "127.0.0.1",
     // The Host header is left as it is, so that it matches Origin in the CSRF check.
-    proxy: { "/api": { target: SERVICE }, "/v1": { target: SERVICE }, "/login/link": { target: SERVICE } },
+    proxy: { "/api": { target: SERVICE }, "/v1": { target: SERVICE }, "/login/": { target: SERVICE } },
   },
 });

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense } from "react";
 import { Navigate, Route, Routes, useMatch } from "react-router";
 import { DeferredConnectPage } from "./features/connect/DeferredConnectPage";
 import { ConversationsPage } from "./features/conversations/ConversationsPage";
+import { AfterLogin } from "./features/login/AfterLogin";
 import { LoginGate } from "./features/login/LoginGate";
 import { ReplayPage } from "./features/replay/ReplayPage";
 import { ReplayShortcut } from "./features/replay/ReplayShortcut";
@@ -12,6 +13,7 @@ import { Shell } from "./features/shell/Shell";
 import { Loading } from "./ui/Placeholder";
 
 // The first download has the replay and the list, where links lead.
+const AccountPage = lazy(async () => ({ default: (await import("./features/account/AccountPage")).AccountPage }));
 const AlertsPage = lazy(async () => ({ default: (await import("./features/alerts/AlertsPage")).AlertsPage }));
 const ComparePage = lazy(async () => ({ default: (await import("./features/compare/ComparePage")).ComparePage }));
 const DashboardPage = lazy(async () => ({
@@ -19,6 +21,7 @@ const DashboardPage = lazy(async () => ({
 }));
 const ProgressPage = lazy(async () => ({ default: (await import("./features/erasure/ProgressPage")).ProgressPage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
+const ResetPage = lazy(async () => ({ default: (await import("./features/login/ResetPage")).ResetPage }));
 const Settings = lazy(async () => ({ default: (await import("./features/settings/Settings")).Settings }));
 const TenantSettings = lazy(async () => ({
   default: (await import("./features/tenant/TenantSettings")).TenantSettings,
@@ -32,13 +35,17 @@ function whenLoaded(page: ReactNode) {
 }
 
 export function App() {
-  if (useMatch("/invitation")) return whenLoaded(<InvitationPage />);
+  const isInvitation = useMatch("/invitation");
+  const isReset = useMatch("/password-reset");
+  if (isInvitation) return whenLoaded(<InvitationPage />);
+  if (isReset) return whenLoaded(<ResetPage />);
   return (
     <LoginGate>
       <Routes>
         <Route element={<Shell />}>
           <Route index element={<HomePage />} />
-          <Route path="login" element={<Navigate to="/" replace />} />
+          <Route path="login" element={<AfterLogin />} />
+          <Route path="account" element={whenLoaded(<AccountPage />)} />
           <Route path="conversations/:conversationId" element={<ReplayShortcut />} />
           <Route path="erasures/:erasureId" element={whenLoaded(<ProgressPage />)} />
           <Route path="tenants/:tenantId" element={<HomePage />} />

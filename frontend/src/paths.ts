@@ -1,4 +1,5 @@
 export const paths = {
+  account: "/account",
   conversations: (projectId: string) => `/projects/${projectId}/conversations`,
   replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
   step: (projectId: string, conversationId: string, eventId: string) =>

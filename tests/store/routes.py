@@ -103,6 +103,7 @@ TENANT_ROUTES = {
     "POST api/v1/tenants/<uuid:tenant_id>/projects": (MANAGE_TENANT, lambda: {"slug": uuid4().hex}),
     "GET api/v1/tenants/<uuid:tenant_id>/members": (MANAGE_MEMBERS, None),
     "PATCH api/v1/members/<uuid:member_id>": (MANAGE_MEMBERS, {"role": "member"}),
+    "POST api/v1/members/<uuid:member_id>/password-reset": (MANAGE_MEMBERS, None),
     "DELETE api/v1/members/<uuid:member_id>": (MANAGE_MEMBERS, None),
     "GET api/v1/tenants/<uuid:tenant_id>/invitations": (MANAGE_MEMBERS, None),
     "POST api/v1/tenants/<uuid:tenant_id>/invitations": (
@@ -120,6 +121,8 @@ TENANT_ROUTES = {
 }
 # One who may call these gets this status here: two are not confirmed, and the other is not for tokens or a last owner.
 UNFINISHED = {
+    # Not for tokens. test_passwords.py tries each role in a browser.
+    "POST api/v1/members/<uuid:member_id>/password-reset": {200, 403},
     "DELETE api/v1/projects/<uuid:project_id>": {400},
     "DELETE api/v1/tenants/<uuid:tenant_id>": {400},
     "DELETE api/v1/tenants/<uuid:tenant_id>/membership": {400, 403},
@@ -142,6 +145,16 @@ OTHER_ROUTES = {
     "GET api/v1/session": ("/api/v1/session", 200),
     "POST api/v1/session": ("/api/v1/session", 403),
     "DELETE api/v1/session": ("/api/v1/session", 200),
+    "GET api/v1/account": ("/api/v1/account", 401),
+    "PUT api/v1/account/password": ("/api/v1/account/password", 401),
+    "POST api/v1/account/totp": ("/api/v1/account/totp", 401),
+    "POST api/v1/account/totp/confirm": ("/api/v1/account/totp/confirm", 401),
+    "POST api/v1/account/totp/disable": ("/api/v1/account/totp/disable", 401),
+    "POST api/v1/account/recovery-codes": ("/api/v1/account/recovery-codes", 401),
+    "POST api/v1/password-reset": ("/api/v1/password-reset", 403),
+    "POST api/v1/password-reset/complete": ("/api/v1/password-reset/complete", 403),
+    "* login/oidc": ("/login/oidc", 302),
+    "* login/oidc/callback": ("/login/oidc/callback?code=guess&state=guess", 302),
     "* ^(?:/)*v1/(?P<signal_name>traces|logs)/?$": ("/v1/logs", 405),
     "* ^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$": ("/api/public/otel/v1/traces", 405),
     "* gateway/<path:address>": ("/gateway/openai/models", 404),

@@ -45,6 +45,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "drf_spectacular",
     "playhead_server.tenancy",
     "playhead_server.tenancy.audit",
@@ -96,6 +98,18 @@ ACCOUNT_ADAPTER = "playhead_server.tenancy.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_RATE_LIMITS = {
+    "current_password": "5/5m/key",
+    "totp": "5/5m/key,20/d/key",
+    "totp_enrolment": "10/5m/key",
+    "reset_password": "30/h/ip,5/h/key",
+    # A whole office may share one address.
+    "oidc": "240/m/ip",
+}
+MFA_ADAPTER = "playhead_server.tenancy.signon.mfa_adapter.EncryptingAdapter"
+MFA_TOTP_ISSUER = "Playhead"
+MFA_TOTP_TOLERANCE = 1
+MFA_RECOVERY_CODE_DIGITS = 12
 ALLAUTH_TRUSTED_PROXY_COUNT = _environment.trusted_proxy_count
 
 # Browsers share cookies between ports, so on localhost the usual names would clash with other Django sites.

@@ -7,6 +7,7 @@ from playhead_server.conversations.views import listing, replay
 from playhead_server.ingest import http as otlp
 from playhead_server.ingest import usage_views as usage
 from playhead_server.ingest import views as ingest
+from playhead_server.tenancy.signon import oidc_views
 from playhead_server.tenancy.views import session
 from playhead_server.web import views as web
 
@@ -14,6 +15,7 @@ api: list[URLPattern | URLResolver] = [
     path("openapi.json", SpectacularJSONAPIView.as_view(authentication_classes=[])),
     path("session", session.SessionView.as_view()),
     path("", include("playhead_server.tenancy.urls")),
+    path("", include("playhead_server.tenancy.signon.urls")),
     path("projects/<uuid:project_id>/stats", ingest.StatsView.as_view()),
     path("projects/<uuid:project_id>/ingest", ingest.IngestStatusView.as_view()),
     path("projects/<uuid:project_id>/quarantine/retry", ingest.QuarantineRetryView.as_view()),
@@ -57,6 +59,8 @@ urlpatterns = [
     path("readyz", web.readyz),
     path("api/v1/", include(api)),
     path("login/link/<str:secret>", session.follow_login_link),
+    path("login/oidc", oidc_views.begin),
+    path("login/oidc/callback", oidc_views.finish),
     re_path(r"^(?:api|static)(?:/|$)", csrf_exempt(problems.not_found)),
     re_path(r"", web.app),
 ]

@@ -18,8 +18,10 @@ export const sessionQuery = queryOptions({
   staleTime: 1000,
 });
 
-export async function logIn(body: Login): Promise<void> {
-  await replaceSession(await bodyOf(api.POST("/api/v1/session", { body })));
+export async function logIn(body: Login): Promise<{ needsCode: boolean }> {
+  const outcome = await bodyOf(api.POST("/api/v1/session", { body }));
+  if (!outcome.needs_code) await replaceSession(outcome);
+  return { needsCode: outcome.needs_code };
 }
 
 export async function logOut(): Promise<void> {

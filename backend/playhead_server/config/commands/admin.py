@@ -75,6 +75,20 @@ def login_link(email: str) -> None:
 
 
 @admin.command()
+@_EMAIL
+@started()
+def reset_totp(email: str) -> None:
+    """Turn off two-step login for someone who has lost their app and their recovery codes."""
+    from playhead_server.tenancy.models import User
+    from playhead_server.tenancy.signon import totp
+
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise click.ClickException(f"Nobody has the address {email}.")
+    click.echo(f"Two-step login {'is now' if totp.disable(None, user) else 'was already'} off for {user.email}.")
+
+
+@admin.command()
 @started()
 def maintain() -> None:
     """Do all background work that is due, then return."""

@@ -5,7 +5,6 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
@@ -18,6 +17,7 @@ from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import Caller, record
 from playhead_server.tenancy.credentials import digest_of
 from playhead_server.tenancy.models import Invitation, Member, User
+from playhead_server.tenancy.signon.logins import begin_session
 from playhead_server.tenancy.team.members import Place, set_member, team_lock
 
 LIFETIME = timedelta(days=7)
@@ -95,7 +95,7 @@ def accept(request: HttpRequest, invitation: Invitation, password: str | None) -
         set_member(request, invitation.tenant_id, user, place, invitation_id=str(invitation.id))
         request.user = before
     if is_new and settings.PASSWORD_LOGIN:
-        auth.login(request, user, settings.AUTHENTICATION_BACKENDS[0])
+        begin_session(request, user, "invitation")
 
 
 def _new_user(email: str, password: str | None) -> User:

@@ -1,15 +1,11 @@
 from typing import Any
 
-from allauth.account.adapter import get_adapter
-from allauth.core import ratelimit
 from django.conf import settings
-from django.contrib import auth
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.views.decorators.http import require_GET
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, serializers
+from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,8 +15,8 @@ from playhead_server.api.bodies import read_json_body
 from playhead_server.tenancy.accounts import MAX_EMAIL_LENGTH, MAX_PASSWORD_LENGTH
 from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.credentials import spend_login_link
-from playhead_server.tenancy.models import User
-from playhead_server.tenancy.signon.options import PASSWORDLESS_BACKEND
+from playhead_server.tenancy.signon import logins, resets
+from playhead_server.tenancy.signon.serializers import MAX_CODE_LENGTH
 
 
 class SignInOptionsSerializer(serializers.Serializer[Any]):
@@ -39,12 +35,13 @@ class SessionSerializer(serializers.Serializer[Any]):
 class LoginSerializer(serializers.Serializer[Any]):
     email = serializers.CharField(max_length=MAX_EMAIL_LENGTH)
     password = serializers.CharField(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+    code = serializers.CharField(
+        max_length=MAX_CODE_LENGTH, required=False, help_text="From an authenticator app, or a recovery code."
+    )
 
 
-class TooManyAttempts(exceptions.APIException):
-    status_code = 429
-    default_detail = "Too many attempts. Try again in five minutes."
-    wait = 300
+class LoginOutcomeSerializer(SessionSerializer):
+    needs_code = serializers.BooleanField(help_text="If so, nobody was logged in. Send the same again, with `code`.")
 
 
 class SessionView(APIView):
@@ -53,46 +50,36 @@ class SessionView(APIView):
 
     @extend_schema(operation_id="get_session", responses=SessionSerializer)
     def get(self, request: Request) -> Response:
-        return _session(request._request)
+        return Response(_session(request._request))
 
-    @extend_schema(operation_id="log_in", request=LoginSerializer, responses=SessionSerializer)
+    @extend_schema(operation_id="log_in", request=LoginSerializer, responses=LoginOutcomeSerializer)
     def post(self, request: Request) -> Response:
         # DRF checks CSRF only once someone is logged in.
         BrowserAuthentication().enforce_csrf(request)
-        credentials = read_json_body(request, LoginSerializer)
-        if not ratelimit.consume(request._request, action="login"):
-            raise TooManyAttempts
-        try:
-            user = get_adapter().authenticate(request._request, **credentials)
-        except ValidationError:
-            raise TooManyAttempts from None
-        if not isinstance(user, User):
-            raise exceptions.ValidationError("The email address or the password is wrong.")
-        auth.login(request._request, user)
-        return _session(request._request)
+        is_in = logins.log_in_with_password(request._request, **read_json_body(request, LoginSerializer))
+        return Response(_session(request._request) | {"needs_code": not is_in})
 
     @extend_schema(operation_id="log_out", responses={200: SessionSerializer})
     def delete(self, request: Request) -> Response:
-        auth.logout(request._request)
-        return _session(request._request)
+        logins.end_session(request._request)
+        return Response(_session(request._request))
 
 
-def _session(request: HttpRequest) -> Response:
-    session = {
+def _session(request: HttpRequest) -> dict[str, Any]:
+    return {
         "email": getattr(request.user, "email", None),
         "csrf_token": get_token(request),
         "is_operator": getattr(request.user, "is_operator", False),
         "sign_in": {
             "password": settings.PASSWORD_LOGIN,
             "provider": settings.OIDC and settings.OIDC.name,
-            "reset_by_email": bool(settings.PASSWORD_LOGIN and settings.EMAIL and settings.PUBLIC_URL),
+            "reset_by_email": resets.can_email(),
         },
     }
-    return Response(session)
 
 
 @require_GET
 def follow_login_link(request: HttpRequest, secret: str) -> HttpResponse:
     if (user := spend_login_link(secret)) is not None:
-        auth.login(request, user, PASSWORDLESS_BACKEND)
+        logins.begin_session(request, user, "link")
     return HttpResponseRedirect("/" if request.user.is_authenticated else "/login?link=expired")

@@ -1,8 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { LogOut, Monitor, Moon, Sun } from "lucide-react";
-import { useNavigate } from "react-router";
+import { LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
+import { Link, useNavigate } from "react-router";
 import { logOut, sessionQuery } from "../../api/session";
 import type { Role } from "../../api/types";
+import { paths } from "../../paths";
 import { MenuChoice } from "../../ui/MenuChoice";
 import { Notice } from "../../ui/Notice";
 import { Popover } from "../../ui/Popover";
@@ -30,7 +31,7 @@ export function AccountMenu({ role }: { role: Role | undefined }) {
   );
   return (
     <Popover label="Account and theme" trigger={trigger} triggerClass={styles.avatar}>
-      {() => (
+      {(close) => (
         <>
           <div className={`menu-section ${styles.member}`}>
             <strong>{email}</strong>
@@ -45,6 +46,9 @@ export function AccountMenu({ role }: { role: Role | undefined }) {
             ))}
           </div>
           <div className="menu-section">
+            <Link className="menu-item" to={paths.account} onClick={close}>
+              <UserRound className="faint" /> Account
+            </Link>
             <button type="button" className="menu-item" onClick={() => logout.mutate()}>
               <LogOut className="faint" /> Log out
             </button>
