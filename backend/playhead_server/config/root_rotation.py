@@ -26,9 +26,15 @@ logger = logging.getLogger(__name__)
 _WATCH_SECONDS = 1
 
 
+def own_root_keys() -> RootKeys:
+    if settings.ROOT_KEYS is None:
+        raise SetupError("The process was not started through config.startup, which finds the root key.")
+    return settings.ROOT_KEYS
+
+
 def rotate_root_key(environment: Environment) -> str:
     """Move to the first key that is listed. Returns what the operator should know."""
-    keys: RootKeys = settings.ROOT_KEYS
+    keys = own_root_keys()
     if keys.file != environment.root_key_file or not environment.is_embedded:
         new, *old = _listed(keys)
         _move_to(keys, new)
@@ -55,16 +61,16 @@ def sign_with_root_key() -> None:
 
 def watch_root_key() -> NoReturn:
     """Also lets a rotation see that this process is running, however idle it is."""
-    was_missing = False
+    keys, was_missing = own_root_keys(), False
     while True:
         try:
             close_old_connections()
-            presence.stay_present(settings.ROOT_KEYS.label)
+            presence.stay_present(keys.label)
             sign_with_root_key()
             was_missing = False
         except keyrings.RootKeyMissing as error:
             if not was_missing:
-                logger.error("%s Add it to %s.", error, settings.ROOT_KEYS.name)
+                logger.error("%s Add it to %s.", error, keys.name)
             was_missing = True
         except (Error, OSError):
             pass  # requests and jobs report an outage

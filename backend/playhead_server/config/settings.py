@@ -112,6 +112,7 @@ MFA_TOTP_TOLERANCE = 1
 MFA_RECOVERY_CODE_DIGITS = 12
 ALLAUTH_TRUSTED_PROXY_COUNT = _environment.trusted_proxy_count
 
+SESSION_ENGINE = "playhead_server.tenancy.hashed_sessions"
 # Browsers share cookies between ports, so on localhost the usual names would clash with other Django sites.
 SESSION_COOKIE_NAME = "playhead_session"
 CSRF_COOKIE_NAME = "playhead_csrf"

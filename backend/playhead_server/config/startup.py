@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import django
-from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -78,7 +77,7 @@ def _prepare_data_dir(environment: Environment) -> None:
 
 
 def _check_database(migrate: bool) -> None:
-    from playhead_server.config.root_rotation import sign_with_root_key
+    from playhead_server.config.root_rotation import own_root_keys, sign_with_root_key
     from playhead_server.tenancy.keyrings import root_key_fits, root_key_id
 
     with migration_lock():
@@ -88,7 +87,7 @@ def _check_database(migrate: bool) -> None:
                 raise NotMigrated("The database is not up to date. Run `playhead migrate`.")
             call_command("migrate", verbosity=0, skip_checks=True)
         if not root_key_fits():
-            keys = settings.ROOT_KEYS
+            keys = own_root_keys()
             given = ", ".join(fingerprint(key.id) for key in keys.listed)
             raise SetupError(
                 f"The root key in {keys.name} ({given}) is not the one that this database was encrypted with "
