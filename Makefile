@@ -8,7 +8,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-programs test-frameworks lint fuzz bench bench-cold bench-queries bench-replay screenshot api-client pins
+.PHONY: run test test-programs test-frameworks lint fuzz bench bench-cold bench-fairness bench-queries bench-replay screenshot api-client pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -39,6 +39,9 @@ bench: test-programs
 
 bench-cold: test-programs
 	$(BIN)/python -m bench.cold $(ARGS)
+
+bench-fairness: test-programs
+	$(BIN)/python -m bench.fairness $(ARGS)
 
 bench-queries: test-programs
 	$(BIN)/python -m bench.queries $(ARGS)

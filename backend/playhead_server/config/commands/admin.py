@@ -21,7 +21,6 @@ for _command in (receipts.verify_receipt, receipts.receipt_key, receipts.receipt
     admin.add_command(_command)
 for _command in (keys.rotate_keys, keys.new_root_key, keys.rotate_root_key):
     admin.add_command(_command)
-admin.add_command(keys.rotate_keys)
 admin.add_command(operators.add_operator)
 admin.add_command(operators.remove_operator)
 
