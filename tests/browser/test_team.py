@@ -131,7 +131,8 @@ def test_an_open_page_says_when_its_member_is_demoted_and_removed(head, guest, t
     expect(guest.get_by_text("Your role here is now viewer.")).to_be_visible()
     expect(button(guest, "Save")).to_have_count(0)
 
-    button(head, f"Remove: {email}").click()
+    button(head, f"More for {email}").click()
+    button(head, "Remove from the tenant").click()
     button(head, "Remove member").click()
     expect(row(head, email)).to_have_count(0)
     skip_to_next_poll(guest)
@@ -189,12 +190,34 @@ def test_keys_and_tokens_are_shown_once_and_work_until_revoked(head, team):
     assert team.call("GET", "/projects", token=token).status == 401
 
 
+def test_the_audit_log_pages_back_and_filters_by_target_and_time(head, team):
+    key = team.call("POST", f"/projects/{team.id}/keys", {"name": "Oldest"}).json()
+    for number in range(50):
+        team.change(cold_after_seconds=86_400 * (number + 1))
+    head.goto(tenant_path(team, "audit"))
+    entries = head.get_by_role("main").get_by_role("listitem")
+    expect(entries).to_have_count(50)
+    expect(entries.first).to_contain_text("changed the wait for cold storage to 50 days in main")
+    button(head, "Show older entries").click()
+    expect(entries.nth(50)).to_contain_text("created the ingest key “Oldest”")
+
+    head.get_by_label("Target").fill(key["id"])
+    head.keyboard.press("Enter")
+    expect(entries).to_have_count(1)
+    button(head, "Time range").click()
+    button(head, "Last hour").click()
+    button(head, "Earlier").click()
+    expect(head.get_by_text("No entries match.")).to_be_visible()
+
+
 def test_a_tenant_without_projects_gets_one_and_both_are_renamed(page, site):
     gone = site.project()
     assert gone.call("DELETE", f"/projects/{gone.id}", confirm="main").status == 202
     join(page, invite(gone, "new@team.example", role="owner"))
 
-    link(page, "Create a project").click()
+    expect(heading(page, f"{gone.tenant_slug} has no projects yet")).to_be_visible()
+    button(page, "Switch project").click()
+    link(page, "New project").click()
     page.get_by_label("Name").fill("Café bot")
     button(page, "Create project").click()
     expect(heading(page, "Connect an agent")).to_be_visible()

@@ -6,7 +6,7 @@ import { formatCount, formatExactTime } from "../../ui/format";
 import styles from "./audit.module.css";
 import type { FilterName, SetFilter } from "./useAuditFilters";
 
-const MOST_LINKS = 50;
+const MOST_LINKS = 20;
 
 export function EntryDetails({ entry, setFilter }: { entry: AuditEntry; setFilter: SetFilter }) {
   const { conversation_ids: ids, ...details } = entry.details;
@@ -48,7 +48,7 @@ export function EntryDetails({ entry, setFilter }: { entry: AuditEntry; setFilte
       )}
       {Object.keys(details).length > 0 && (
         <Fact label="As recorded">
-          <code>{JSON.stringify(details, null, 1)}</code>
+          <code>{JSON.stringify(details)}</code>
         </Fact>
       )}
     </dl>

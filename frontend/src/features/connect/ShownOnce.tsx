@@ -7,7 +7,7 @@ export function ShownOnce({ what, secret, children }: { what: string; secret: st
       <p role="status">
         <strong>Copy it now: it is shown only this once.</strong> {children}
       </p>
-      <Snippet what={what} code={secret} />
+      <Snippet what={what} code={secret} isPlain />
     </>
   );
 }

@@ -10,6 +10,7 @@ interface Props<Row> {
   rows: Row[];
   /** Between the name and the times, which keys and tokens share. */
   columns: Record<string, (row: Row) => ReactNode>;
+  madeBy?: (row: Row) => string;
   /** What revoking one does. */
   consequence: string;
   mayRevoke?: (row: Row) => boolean;
@@ -17,7 +18,7 @@ interface Props<Row> {
 }
 
 export function CredentialTable<Row extends IngestKey>(props: Props<Row>) {
-  const { noun, rows, columns, consequence, mayRevoke = () => true, revoke } = props;
+  const { noun, rows, columns, madeBy, consequence, mayRevoke = () => true, revoke } = props;
   const [revoking, setRevoking] = useState<Row | null>(null);
   return (
     <>
@@ -26,11 +27,12 @@ export function CredentialTable<Row extends IngestKey>(props: Props<Row>) {
         rows={rows}
         none={`No ${noun}s yet.`}
         columns={{
-          name: ({ name, hint }) => (
+          name: (row) => (
             <>
-              <strong>{name}</strong>
-              <small className="numerals">
-                <code>{hint}…</code>
+              <strong>{row.name}</strong>
+              <small>
+                <code>{row.hint}…</code>
+                {madeBy && ` by ${madeBy(row)}`}
               </small>
             </>
           ),

@@ -3,7 +3,6 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { revokeToken, tokensQuery } from "../../api/credentials";
 import { rolesQuery } from "../../api/members";
-import { Ago } from "../../ui/Ago";
 import { codeInWords } from "../../ui/format";
 import { Page } from "../../ui/Page";
 import { Loading } from "../../ui/Placeholder";
@@ -40,19 +39,12 @@ export function TokensPage() {
         columns={{
           role: ({ role, project_id }) => (
             <>
-              <span className="numerals">{codeInWords(role)}</span>
+              {codeInWords(role)}
               <small>in {project_id ? projectName(project_id, projects) : "all projects"}</small>
             </>
           ),
-          made_by: ({ created_by, created_at }) => (
-            <>
-              {created_by}
-              <small>
-                <Ago time={created_at} />
-              </small>
-            </>
-          ),
         }}
+        madeBy={({ created_by }) => created_by}
         consequence="Whatever uses it is refused from now on."
         mayRevoke={({ role }) => mayManage(roles.data, tenant.role, role)}
         revoke={({ id }) => revokeToken(tenant.id, id)}

@@ -32,10 +32,19 @@ export function DeletePage() {
   );
 }
 
-export function TenantDeletion({ tenant, isAllowed }: { tenant: Project["tenant"]; isAllowed: boolean }) {
+export function TenantDeletion({
+  tenant,
+  title,
+  isAllowed,
+}: {
+  tenant: Project["tenant"];
+  title?: string;
+  isAllowed: boolean;
+}) {
   return (
     <Deletion
       noun="tenant"
+      title={title}
       named={tenant}
       effect={`Removes ${tenant.name} with all its projects, members and API tokens, and destroys its encryption keys.`}
       refusal={isAllowed ? null : "Only an owner can."}
@@ -46,13 +55,14 @@ export function TenantDeletion({ tenant, isAllowed }: { tenant: Project["tenant"
 
 interface Props {
   noun: string;
+  title?: string;
   named: { name: string; slug: string };
   effect: string;
   refusal: string | null;
   remove: () => Promise<Erasure>;
 }
 
-function Deletion({ noun, named, effect, refusal, remove }: Props) {
+function Deletion({ noun, title = `This ${noun}`, named, effect, refusal, remove }: Props) {
   const navigate = useNavigate();
   const [isAsking, setAsking] = useState(false);
 
@@ -61,7 +71,7 @@ function Deletion({ noun, named, effect, refusal, remove }: Props) {
   }
 
   return (
-    <Topic title={`This ${noun}`}>
+    <Topic title={title}>
       <div className={styles.card}>
         <div className={styles.offer}>
           <p>

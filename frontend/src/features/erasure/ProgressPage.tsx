@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Link, useLocation, useOutletContext, useParams } from "react-router";
 import { type Erasure, erasureQuery } from "../../api/erasures";
+import { may } from "../../api/roles";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { Figures } from "../../ui/Figures";
@@ -38,7 +39,7 @@ export function ProgressPage() {
         <span className="badge" data-tone={tone} role="status">
           {label}
         </span>
-        {project && (
+        {project && may("erase", project) && (
           <Link className="link" to={`${paths.settings(project.id)}/erasure`}>
             All erasures
           </Link>

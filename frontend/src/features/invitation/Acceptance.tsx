@@ -19,7 +19,7 @@ export function Acceptance({ invitation, loggedInAs, accepting, onAccept, onLogI
   const heading = {
     title: `Join ${tenant_name}`,
     lead: `${invited_by ? `${invited_by} has invited you` : "You are invited"} ${
-      role ? `with the role ${role}` : "to some of its projects"
+      role ? `as ${/^[aeiou]/.test(role) ? "an" : "a"} ${role}` : "to some of its projects"
     }.`,
   };
 

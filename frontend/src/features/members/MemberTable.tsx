@@ -5,29 +5,15 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { DataTable } from "../../ui/DataTable";
 import { useTenant } from "../tenant/useTenant";
 import { ChangeRoleDialog } from "./ChangeRoleDialog";
+import { MemberActions, type Task } from "./MemberActions";
 import styles from "./members.module.css";
 import { PlaceSummary } from "./PlaceSummary";
 import { mayManage } from "./roleTable";
-
-type Task = "change" | "remove";
 
 export function MemberTable({ table, members }: { table: RoleTable; members: Member[] }) {
   const { tenant } = useTenant();
   const [open, setOpen] = useState<{ task: Task; member: Member } | null>(null);
   const close = () => setOpen(null);
-
-  function offer(task: Task, label: string, member: Member) {
-    return (
-      <button
-        type="button"
-        className="button small"
-        aria-label={`${label}: ${member.email}`}
-        onClick={() => setOpen({ task, member })}
-      >
-        {label}
-      </button>
-    );
-  }
 
   return (
     <>
@@ -52,10 +38,7 @@ export function MemberTable({ table, members }: { table: RoleTable; members: Mem
         }}
         actions={(member) =>
           mayManage(table, tenant.role, member.role) && (
-            <>
-              {offer("change", "Change role", member)}
-              {!member.is_you && offer("remove", "Remove", member)}
-            </>
+            <MemberActions member={member} onChoose={(task) => setOpen({ task, member })} />
           )
         }
       />

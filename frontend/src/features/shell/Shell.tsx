@@ -33,7 +33,7 @@ export function Shell() {
           <span>Playhead</span>
         </Link>
         {projects && <ProjectSwitcher projects={projects} current={project} tenantId={tenantId} />}
-        {project?.is_demo && !tenantId && (
+        {project?.is_demo && (
           <span className="badge" data-tone="warning" title="These conversations are made up.">
             <FlaskConical /> Demo data
           </span>
