@@ -115,5 +115,5 @@ def test_the_settings_pass_axe_and_fit_a_phone(owner, project):
     invitation = owner.get_by_role("figure").locator("pre").inner_text()
     owner.context.clear_cookies()
     owner.goto(invitation)
-    expect(owner.get_by_label("Choose a password")).to_be_focused()
+    expect(button(owner, "Accept invitation")).to_be_visible()
     check_on_a_phone(owner, "The invitation")

@@ -50,7 +50,8 @@ def invite(project, email, **place):
 
 def join(page, address):
     page.goto(address)
-    page.get_by_label("Choose a password").fill(PASSWORD)
+    page.get_by_label("New password", exact=True).fill(PASSWORD)
+    page.get_by_label("New password, again").fill(PASSWORD)
     button(page, "Accept invitation").click()
     expect(button(page, "Account and theme")).to_be_visible()
 

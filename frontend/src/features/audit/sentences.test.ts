@@ -26,6 +26,12 @@ test("removing oneself is leaving", () => {
   expect(said("member.removed", { email: "bo@example.com" })).toBe("removed bo@example.com");
 });
 
+test("what the provider's groups did is not put down to the member", () => {
+  const details = { email: "ann@example.com", by_groups: true };
+  expect(said("member.removed", details)).toBe("was removed by their groups at the provider");
+  expect(said("member.changed", { ...details, role: "admin" })).toBe("was made admin by their groups at the provider");
+});
+
 test("settings are told with their new values", () => {
   expect(said("project.changed", { retention_seconds: 172_800, inherits_retention: false, prices: [] })).toBe(
     "changed retention to 2 days and the prices",

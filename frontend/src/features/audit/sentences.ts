@@ -14,6 +14,20 @@ const PERIODS: Record<string, string> = {
   cold_after_seconds: "the wait for cold storage",
 };
 
+const LOGIN_METHODS: Record<string, string> = {
+  password: " with a password",
+  "password+totp": " with a password and a code",
+  "password+recovery_code": " with a password and a recovery code",
+  invitation: " by accepting an invitation",
+  link: " with a login link",
+  oidc: " through single sign-on",
+};
+const PASSWORD_CHANGES: Record<string, string> = {
+  admin_link: "had their password reset with an admin's link",
+  emailed_link: "reset their password with an emailed link",
+  removed_at_sign_on: "had their password removed by single sign-on",
+};
+
 const spaced = (code: unknown) => String(code).replace(/[._]/g, " ");
 const listed = (items: string[]) => new Intl.ListFormat("en").format(items);
 const named =
@@ -41,13 +55,15 @@ function settings(details: Details): string {
 
 /** Each follows the name of whoever did it. Those about one conversation are followed by a link to it. */
 const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
-  "login.succeeded": "logged in",
-  "login.failed": "failed to log in",
+  "login.succeeded": ({ method }) => `logged in${LOGIN_METHODS[String(method)] ?? ""}`,
+  "login.failed": ({ method, reason }) =>
+    `failed to log in${LOGIN_METHODS[String(method)] ?? ""}${reason ? `: ${spaced(reason)}` : ""}`,
   "login.ended": "logged out",
-  "account.password_changed": "changed their password",
-  "account.password_reset_issued": ({ email }) => `issued a password reset link${email ? ` for ${email}` : ""}`,
+  "account.password_changed": ({ how }) => PASSWORD_CHANGES[String(how)] ?? "changed their password",
+  "account.password_reset_issued": ({ email }) =>
+    email ? `made a password reset link for ${email}` : "was emailed a password reset link",
   "account.totp_enabled": "turned on two-step login",
-  "account.totp_disabled": ({ email }) => `turned off two-step login${email ? ` for ${email}` : ""}`,
+  "account.totp_disabled": "turned off two-step login",
   "account.recovery_codes_replaced": "replaced their recovery codes",
   "conversation.opened": "opened",
   "conversation.searched": "searched within",
@@ -95,6 +111,11 @@ const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
 export const ACTIONS = Object.keys(SENTENCES) as AuditAction[];
 
 export function sentenceOf({ action, actor, details }: AuditEntry, projectName: ProjectName): string {
+  // The actor has only signed on. It is the provider that decided.
+  if (details.by_groups) {
+    const outcome = action === "member.removed" ? "was removed" : `was made ${place(details, projectName)}`;
+    return `${outcome} by their groups at the provider`;
+  }
   if (action === "member.removed" && details.email === actor) return "left the tenant";
   // The log outlasts this build, and may hold actions that it has not heard of.
   const sentence = SENTENCES[action] ?? `· ${codeInWords(spaced(action))}`;

@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link } from "react-router";
 import type { InvitationPreview } from "../../api/invitation";
 import { logOut } from "../../api/session";
 import { Notice } from "../../ui/Notice";
-import { InvitationCard } from "./InvitationCard";
+import { NewPasswordFields } from "../account/fields";
+import { LoginFrame, Submit } from "../login/LoginFrame";
 
 interface Props {
   invitation: InvitationPreview;
@@ -15,6 +17,7 @@ interface Props {
 
 export function Acceptance({ invitation, loggedInAs, accepting, onAccept, onLogIn }: Props) {
   const { tenant_name, email, role, invited_by, has_account, needs_password } = invitation;
+  const [password, setPassword] = useState("");
   const logout = useMutation({ mutationFn: logOut });
   const heading = {
     title: `Join ${tenant_name}`,
@@ -25,65 +28,38 @@ export function Acceptance({ invitation, loggedInAs, accepting, onAccept, onLogI
 
   if (loggedInAs !== null && loggedInAs !== email) {
     return (
-      <InvitationCard {...heading} onSubmit={() => logout.mutate()}>
+      <LoginFrame {...heading} onSubmit={() => logout.mutate()}>
         <Notice tone="warning">
           This invitation is for <strong>{email}</strong>, but you are logged in as <strong>{loggedInAs}</strong>.
         </Notice>
-        <Submit label="Log out and continue" {...logout} />
+        <Submit label="Log out and continue" of={logout} />
         <Link to="/" className="button">
           Stay logged in
         </Link>
-      </InvitationCard>
+      </LoginFrame>
     );
   }
   if (has_account && loggedInAs === null) {
     return (
-      <InvitationCard {...heading} onSubmit={onLogIn}>
+      <LoginFrame {...heading} onSubmit={onLogIn}>
         <p>
           <strong>{email}</strong> already has an account here. Log in to it, and you come back to this invitation.
         </p>
-        <Submit label="Log in to accept" />
-      </InvitationCard>
+        <button type="submit" className="button primary">
+          Log in to accept
+        </button>
+      </LoginFrame>
     );
   }
   return (
-    <InvitationCard {...heading} onSubmit={(form) => onAccept(form.get("password")?.toString())}>
+    <LoginFrame {...heading} onSubmit={() => onAccept(needs_password ? password : undefined)}>
       <label className="field">
         Email
         <input className="input" name="email" type="email" autoComplete="username" readOnly value={email} />
       </label>
-      {needs_password && (
-        <label className="field">
-          Choose a password
-          <input
-            className="input"
-            name="password"
-            type="password"
-            autoComplete="new-password"
-            placeholder="At least 8 characters"
-            required
-            // biome-ignore lint/a11y/noAutofocus: it is all that there is to fill in
-            autoFocus
-          />
-        </label>
-      )}
+      {needs_password && <NewPasswordFields value={password} onChange={setPassword} />}
       {!has_account && !needs_password && <p>Next, you log in with this address through single sign-on.</p>}
-      <Submit label="Accept invitation" {...accepting} />
-    </InvitationCard>
-  );
-}
-
-function Submit({ label, isPending, error }: { label: string; isPending?: boolean; error?: Error | null }) {
-  return (
-    <>
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error.message}
-        </Notice>
-      )}
-      <button type="submit" className="button primary" disabled={isPending}>
-        {label}
-      </button>
-    </>
+      <Submit label="Accept invitation" of={accepting} />
+    </LoginFrame>
   );
 }

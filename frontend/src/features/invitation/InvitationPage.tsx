@@ -7,14 +7,21 @@ import { sessionQuery } from "../../api/session";
 import { paths } from "../../paths";
 import { Loading } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
+import { useTitle } from "../../ui/useTitle";
+import { LoginFrame } from "../login/LoginFrame";
 import { LoginGate } from "../login/LoginGate";
 import { Acceptance } from "./Acceptance";
-import { InvitationCard } from "./InvitationCard";
+import styles from "./InvitationPage.module.css";
 
 /** Outside LoginGate, since the one who is invited may have no account. The secret stays in the fragment. */
 export function InvitationPage() {
   const secret = useLocation().hash.slice(1);
-  return <Invitation key={secret} secret={secret} />;
+  useTitle("Invitation");
+  return (
+    <div className={styles.invitation}>
+      <Invitation key={secret} secret={secret} />
+    </div>
+  );
 }
 
 function Invitation({ secret }: { secret: string }) {
@@ -54,11 +61,11 @@ function Invitation({ secret }: { secret: string }) {
 
 function Spent() {
   return (
-    <InvitationCard title="This invitation no longer works" lead="It was used, was revoked or has expired.">
+    <LoginFrame title="This invitation no longer works" lead="It was used, was revoked or has expired.">
       <p>If you accepted it earlier, you are already a member. Otherwise, ask whoever sent it for a new link.</p>
       <Link to="/" className="button">
         Go to Playhead
       </Link>
-    </InvitationCard>
+    </LoginFrame>
   );
 }

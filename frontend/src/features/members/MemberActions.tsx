@@ -1,10 +1,15 @@
-import { Ellipsis, UserMinus } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Ellipsis, KeyRound, UserMinus } from "lucide-react";
 import type { Member } from "../../api/members";
+import { sessionQuery } from "../../api/session";
 import { Popover } from "../../ui/Popover";
 
-export type Task = "change" | "remove";
+export type Task = "change" | "reset" | "remove";
 
-const RARER = [{ task: "remove", label: "Remove from the tenant", Icon: UserMinus }] as const;
+const RARER = [
+  { task: "reset", label: "Reset password", Icon: KeyRound },
+  { task: "remove", label: "Remove from the tenant", Icon: UserMinus },
+] as const;
 
 export function MemberActions({
   member: { email, is_you },
@@ -13,6 +18,7 @@ export function MemberActions({
   member: Member;
   onChoose: (task: Task) => void;
 }) {
+  const hasPasswords = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.sign_in.password;
   const more = (
     <>
       <Ellipsis />
@@ -32,7 +38,7 @@ export function MemberActions({
       {!is_you && (
         <Popover label={email} trigger={more} triggerClass="button small square">
           {(close) =>
-            RARER.map(({ task, label, Icon }) => (
+            RARER.filter(({ task }) => task !== "reset" || hasPasswords).map(({ task, label, Icon }) => (
               <button
                 key={task}
                 type="button"

@@ -3,6 +3,7 @@ import { type Member, type RoleTable, removeMember } from "../../api/members";
 import { Ago } from "../../ui/Ago";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { DataTable } from "../../ui/DataTable";
+import { ResetPasswordDialog } from "../account/ResetPasswordDialog";
 import { useTenant } from "../tenant/useTenant";
 import { ChangeRoleDialog } from "./ChangeRoleDialog";
 import { MemberActions, type Task } from "./MemberActions";
@@ -43,6 +44,9 @@ export function MemberTable({ table, members }: { table: RoleTable; members: Mem
         }
       />
       {open?.task === "change" && <ChangeRoleDialog table={table} member={open.member} onClose={close} />}
+      {open?.task === "reset" && (
+        <ResetPasswordDialog memberId={open.member.id} email={open.member.email} onClose={close} />
+      )}
       {open?.task === "remove" && (
         <ConfirmDialog
           title={`Remove ${open.member.email}?`}
