@@ -57,16 +57,34 @@ def kms():
         yield server
 
 
-def test_rotation_under_ingest_leaves_every_tier_readable_and_the_old_root_key_can_be_thrown_away(stack, kms):
-    """Embedded, by one command. With workers, to a key under KMS that is added to their file."""
-    key_file = stack.data / "root.key"
-    if stack.postgres:
-        key_file = stack.home / "keys"
-        key_file.write_text(stack.env.pop("PLAYHEAD_ROOT_KEY"))
-        stack.env |= kms.env | {"PLAYHEAD_ROOT_KEY_FILE": str(key_file)}
+@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+def test_one_command_replaces_an_embedded_key_under_a_running_server(stack):
     project = stack.project()
-    old = key_file.read_text().strip()
+    old = (stack.data / "root.key").read_text()
     stack.start()
+    old_session = logged_in(stack, project)
+    assert old_session()
+
+    with sending(project) as sent:
+        assert "retired-" in stack.run(*ROTATE).stdout
+        wait_for(lambda: not old_session(), "the old session to end")
+    project.settle()
+    assert (names(project), logged_in(stack, project)()) == (sorted(sent), True)
+    assert old not in (stack.data / "root.key").read_text()
+    # Not even in SQLite's log, where the old key would still open them.
+    check = b"\1" + parse_root_key(old).id.to_bytes(4)
+    assert not any(check in file.read_bytes() for file in stack.data.glob("playhead.sqlite3*"))
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+def test_rotation_under_ingest_leaves_every_tier_readable_and_the_old_root_key_can_be_thrown_away(stack, kms):
+    """The new key is under KMS, and is added to the file of a running server and worker."""
+    key_file, old = stack.home / "keys", stack.env.pop("PLAYHEAD_ROOT_KEY")
+    key_file.write_text(old)
+    stack.env |= kms.env | {"PLAYHEAD_ROOT_KEY_FILE": str(key_file)}
+    project = stack.project()
+    stack.spawn("worker", "--concurrency=1")
+    stack.serve()
     project.change(cold_after_seconds=0)
     project.send(*turn(1, "cold", "ann", "first"), *turn(9, "erased", "eve", "gone"))
     erasure = ask(project, user_id="eve")
@@ -87,8 +105,7 @@ def test_rotation_under_ingest_leaves_every_tier_readable_and_the_old_root_key_c
         tenants = pool.submit(stack.run, "admin", "rotate-keys", "--tenant", project.tenant_slug)
         mine_alone = {"PLAYHEAD_ROOT_KEY": f"{new_entry()},{old}", "PLAYHEAD_ROOT_KEY_FILE": ""}
         assert "a running process has not been given" in stack.run(*ROTATE, check=False, **mine_alone).stderr
-        if stack.postgres:
-            key_file.write_text(f"{kms.new_root_key()}\n{old}\n")
+        key_file.write_text(f"{kms.new_root_key()}\n{old}\n")
         assert f"backups made until now: {fingerprint(parse_root_key(old).id)}" in stack.run(*ROTATE).stdout
         assert "now uses version 2" in tenants.result().stdout
     project.settle()
@@ -98,8 +115,7 @@ def test_rotation_under_ingest_leaves_every_tier_readable_and_the_old_root_key_c
 
     stack.kill()
     key_file.write_text(key_file.read_text().split()[0])
-    assert key_file.read_text() != old
-    stack.env.pop("PLAYHEAD_REDIS_URL", None)
+    del stack.env["PLAYHEAD_REDIS_URL"]
     stack.serve()
     project.send(*turn(9, "erased", "eve", "gone"))
     project.settle()

@@ -17,6 +17,7 @@ from playhead_server.config.environment import SetupError
 from playhead_server.config.root_keys import RootKeys, new_entry
 from playhead_server.config.root_rotation import rotate_root_key
 from playhead_server.crypto.root import parse_root_key
+from playhead_server.db import presence
 from playhead_server.ingest.indexer import index_round
 from playhead_server.tenancy import keyrings, provisioning
 from playhead_server.tenancy.models import DataKey
@@ -113,6 +114,20 @@ def test_a_process_without_the_new_key_asks_for_another_try_and_harms_nothing(pr
     given(NEW)
     project.settle()
     assert names(project) == ["waiting"]
+
+
+@on_one_database
+def test_it_refuses_while_a_process_lacks_the_new_key(folder, given):
+    label = settings.ROOT_KEYS.label
+    presence.stay_present(label)
+    given(f"{NEW},{OLD}")
+    try:
+        with pytest.raises(SetupError, match="a running process has not been given"):
+            rotate_root_key(folder)
+    finally:
+        presence._own_lock(label).release()
+    assert keyrings.root_key() == ORIGINAL
+    assert "Everything is under" in rotate_root_key(folder)
 
 
 @on_one_database

@@ -24,6 +24,7 @@ from playhead_server.tenancy.models import Tenant
 
 logger = logging.getLogger(__name__)
 _WATCH_SECONDS = 1
+_SCRUB_ATTEMPTS = 10
 
 
 def own_root_keys() -> RootKeys:
@@ -104,7 +105,8 @@ def _move_to(keys: RootKeys, new: Key) -> None:
                     record(None, tenant_id, Action.ROOT_KEY_ROTATED, tenant_id, fingerprint=fingerprint(new.id))
     except Unreadable as error:
         raise SetupError(f"Nothing was changed. {error}") from None
-    scrub_journal()
+    if not any(scrub_journal() for _ in range(_SCRUB_ATTEMPTS)):
+        logger.warning("SQLite is busy, so its log keeps what the old root key wrapped until that is overwritten.")
 
 
 def _write(file: Path, entries: list[str]) -> None:

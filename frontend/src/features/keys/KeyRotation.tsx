@@ -62,7 +62,7 @@ function Standing({ state }: { state: KeyState }) {
   const { started_at, completed_at, older_versions, unreadable } = state;
   const done = `${plural(state.reencrypted, "value")} re-encrypted`;
   if (!started_at) return <p>Never rotated.</p>;
-  if (!completed_at) return <p className="numerals">{done} so far. It carries on if you leave this page.</p>;
+  if (!completed_at) return <p>{done} so far. It carries on if you leave this page.</p>;
   return (
     <p>
       Rotated <Ago time={completed_at} />, with {done}. {older_versions === 0 && "Older versions have been destroyed."}
