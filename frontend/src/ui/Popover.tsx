@@ -1,9 +1,11 @@
-import { type ReactNode, type ToggleEvent, useId, useRef, useState } from "react";
+import { type CSSProperties, type ReactNode, type ToggleEvent, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import styles from "./Popover.module.css";
 
 const WIDTH = 272;
 const MARGIN = 8;
+/** With less room below its button, as a table's last row may have, it opens upwards. */
+const LEAST_HEIGHT = 120;
 
 interface Props {
   label: string;
@@ -18,14 +20,19 @@ export function Popover({ label, trigger, triggerClass, children }: Props) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);
-  const [place, setPlace] = useState<{ top: number; left: number } | null>(null);
+  const [place, setPlace] = useState<CSSProperties | null>(null);
 
   function prepare({ newState }: ToggleEvent) {
     if (newState !== "open" || !button.current) return;
-    const { bottom, left } = button.current.getBoundingClientRect();
+    const { top, bottom, left } = button.current.getBoundingClientRect();
     const rightmost = window.innerWidth - WIDTH - MARGIN;
+    const room = window.innerHeight - bottom;
+    const upright =
+      room < LEAST_HEIGHT && top > room
+        ? { bottom: window.innerHeight - top + 4, maxHeight: top - 4 - MARGIN }
+        : { top: bottom + 4, maxHeight: `calc(100dvh - ${bottom + 4 + MARGIN}px)` };
     // At once, or the popover would be painted empty first.
-    flushSync(() => setPlace({ top: bottom + 4, left: Math.max(MARGIN, Math.min(left, rightmost)) }));
+    flushSync(() => setPlace({ ...upright, width: WIDTH, left: Math.max(MARGIN, Math.min(left, rightmost)) }));
   }
 
   function settle({ newState }: ToggleEvent) {
@@ -45,7 +52,7 @@ export function Popover({ label, trigger, triggerClass, children }: Props) {
         role="dialog"
         aria-label={label}
         className={styles.panel}
-        style={place ? { ...place, width: WIDTH, maxHeight: `calc(100dvh - ${place.top + MARGIN}px)` } : undefined}
+        style={place ?? undefined}
         onBeforeToggle={prepare}
         onToggle={settle}
       >

@@ -82,7 +82,7 @@ const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
   "project.recording_changed": "changed what is recorded",
   "project.redaction_changed": "changed the redaction rules",
   "tenant.created": "created the tenant",
-  "tenant.changed": (details) => `${settings(details)}, for the tenant`,
+  "tenant.changed": (details) => `${settings(details)} for the tenant`,
   "tenant.quotas_changed": "changed the quotas",
   "tenant.key_rotated": "rotated the tenant's encryption key",
   "tenant.root_key_rotated": "rotated the root key",

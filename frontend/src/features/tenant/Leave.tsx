@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { sessionQuery } from "../../api/session";
 import { leaveTenant } from "../../api/tenantChanges";
 import { tenantsQuery } from "../../api/tenants";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
@@ -11,6 +12,7 @@ import { useTenant } from "./useTenant";
 export function Leave() {
   const { tenant } = useTenant();
   const isLast = useQuery(tenantsQuery).data?.length === 1;
+  const isOperator = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.is_operator;
   const [isAsking, setAsking] = useState(false);
   const navigate = useNavigate();
 
@@ -47,7 +49,7 @@ export function Leave() {
           <p>
             The API tokens and invitations that you made here stop working. To come back, you need a new invitation.
           </p>
-          {isLast && <p>It is your only tenant, so your account is deleted too, unless you are an operator.</p>}
+          {isLast && !isOperator && <p>It is your only tenant, so your account is deleted too.</p>}
         </ConfirmDialog>
       )}
     </Topic>
