@@ -5,6 +5,7 @@ from unittest import mock
 
 import pytest
 from click.testing import CliRunner
+from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption
 
 from playhead_server.config import kms as kms_entries
@@ -107,10 +108,12 @@ def test_trouble_with_kms_is_named(kms):
         ("cert.pem", "cert.pem", "KEY_FILE must hold a private key"),
         ("ca.pem", "key.pem", "not the key of the first certificate"),
         ("locked/cert.pem", "locked/key.pem", "has a passphrase"),
+        ("odd/cert.pem", "odd/key.pem", "on P-256 or P-384"),
     ],
 )
 def test_a_certificate_that_cannot_be_served_is_refused_with_the_reason(tmp_path, chain, key, cause):
     issue(issue(tmp_path) / "locked", encryption=BestAvailableEncryption(b"secret"))
+    issue(tmp_path / "odd", key=ec.generate_private_key(ec.SECP521R1()))
     with pytest.raises(SetupError, match=cause):
         load_certificate(TlsFiles(tmp_path / chain, tmp_path / key))
 

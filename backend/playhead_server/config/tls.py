@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from playhead_server.config.environment import SetupError, TlsFiles
@@ -39,6 +40,8 @@ def load_certificate(files: TlsFiles) -> Certificate:
         raise SetupError(f"{_KEY} must hold a private key in PEM form.") from None
     if public_key != own.public_key():
         raise SetupError(f"{_KEY} is not the key of the first certificate in {_CHAIN}.")
+    if not _suits_both_servers(public_key):
+        raise SetupError(f"{_KEY} must be an RSA key of 2048 to 4096 bits, or an ECDSA key on P-256 or P-384.")
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(files.chain, files.key)
     except ssl.SSLError as error:
@@ -47,6 +50,13 @@ def load_certificate(files: TlsFiles) -> Certificate:
         # No reason to stay down: a proxy in front may not check it.
         logger.warning("The certificate in %s expired on %s.", _CHAIN, own.not_valid_after_utc.date())
     return Certificate(files, chain, key)
+
+
+def _suits_both_servers(key: object) -> bool:
+    """granian crashes on P-521, and gRPC's clients fail the handshake on Ed25519."""
+    if isinstance(key, ec.EllipticCurvePublicKey):
+        return isinstance(key.curve, ec.SECP256R1 | ec.SECP384R1)
+    return isinstance(key, rsa.RSAPublicKey) and 2048 <= key.key_size <= 4096
 
 
 def _read(name: str, path: Path) -> bytes:
