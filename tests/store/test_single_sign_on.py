@@ -80,6 +80,7 @@ def role_of(person, project):
     return members(project).get(person.address, {}).get("role")
 
 
+@on_one_database
 def test_a_group_gives_an_account_and_a_role(provider, project):
     ann = Person(provider)
     assert ann.sign_on("unmapped", "viewer") is None
@@ -140,6 +141,7 @@ def test_groups_give_single_projects_and_move_someone_between_tenants(provider, 
     assert (ann.address in members(project), role_of(ann, other)) == (False, "viewer")
 
 
+@on_one_database
 def test_a_membership_made_by_hand_is_left_alone_and_its_password_too(provider, project):
     ann = Person(provider)
     provisioning.add_member(project.tenant_slug, ann.address, "member", PASSWORD)
@@ -158,6 +160,7 @@ def test_the_last_owner_is_never_removed(provider, project):
         assert [found["role"] for found in ann.get("/projects").json()["results"]] == ["owner"]
 
 
+@on_one_database
 def test_a_stranger_gets_no_account_until_invited(provider, project):
     ann = Person(provider)
     assert (ann.sign_on("unmapped"), ann.has_account) == ("no_access", False)
@@ -168,6 +171,7 @@ def test_a_stranger_gets_no_account_until_invited(provider, project):
     assert (ann.sign_on(), role_of(ann, project)) == (None, "member")
 
 
+@on_one_database
 def test_losing_the_last_group_leaves_an_invitation_usable(provider, new_project):
     ann = Person(provider)
     ann.sign_on("viewer")

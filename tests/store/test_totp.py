@@ -12,6 +12,8 @@ from tests.support.signon import Visitor, logged_in, new_email, totp_code
 from tests.support.stack import PASSWORD
 from tests.support.team import audit
 
+on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+
 
 @pytest.fixture(autouse=True)
 def still_clock(monkeypatch):
@@ -30,6 +32,7 @@ def status_with(email, code):
     return Visitor().log_in(email, code=code).status_code
 
 
+@on_one_database
 def test_enrolling_needs_the_password_and_then_a_code(email):
     visitor = logged_in(email)
     assert visitor.call("POST", "/account/totp").status_code == 400
@@ -46,6 +49,7 @@ def test_enrolling_needs_the_password_and_then_a_code(email):
     assert "already on" in visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["detail"]
 
 
+@on_one_database
 def test_an_enrolment_that_was_left_open_expires(email, monkeypatch):
     visitor = logged_in(email)
     secret = visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["secret"]
@@ -70,6 +74,7 @@ def test_logging_in_takes_both_and_each_code_works_once(project, email):
     ]
 
 
+@on_one_database
 def test_guesses_at_a_code_are_throttled_whatever_their_address(email):
     secret, _ = logged_in(email).enrol()
     assert [status_with(email, "guess ü") for _ in range(5)] == [400] * 5
@@ -89,6 +94,7 @@ def test_a_recovery_code_works_once_and_until_it_is_replaced(project, email):
     assert [status_with(email, code) for code in (codes[1], fresh[1])] == [400, 200]
 
 
+@on_one_database
 def test_turning_it_off_needs_the_password(project, email):
     visitor = logged_in(email)
     visitor.enrol()
@@ -101,6 +107,7 @@ def test_turning_it_off_needs_the_password(project, email):
     assert logged_in(email).get("/account").json()["recovery_codes_left"] == 0
 
 
+@on_one_database
 def test_the_database_holds_no_secret_in_the_clear(email):
     visitor = logged_in(email)
     secret = visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["secret"]

@@ -98,7 +98,7 @@ def _talking() -> Iterator[None]:
     except Untrustworthy as error:
         trouble = str(error)
     except requests.HTTPError as error:
-        trouble = f"It answered with status {error.response.status_code}."
+        trouble = f"It answered with status {getattr(error.response, 'status_code', None)}."
     # allauth takes the shape of the provider's JSON on trust.
     except (ValueError, LookupError, TypeError, AttributeError):
         trouble = "Its answer is not OpenID Connect. Check PLAYHEAD_OIDC_ISSUER."

@@ -35,7 +35,7 @@ export function AccountPage() {
           <Row title="Single sign-on" badge={<State isOn={account.is_linked} on="Linked" off="Not linked" />}>
             {account.is_linked
               ? "Your organisation's provider vouches for you, and looks after your password and second step there."
-              : "This account is linked the first time that you sign in through the provider with this address."}
+              : "It is linked when you first sign in through the provider with this address. If you joined by invitation, or an admin reset your password, that ends your password, second step and API tokens."}
           </Row>
         )}
         {account.may_use_password && <PasswordRows account={account} onOpen={setOpen} />}

@@ -17,10 +17,7 @@ export function ForgotPassword({ email, canEmail, onBack }: Props) {
     return (
       <LoginFrame {...frame} lead="This server cannot email you a link.">
         <p>Ask an admin of your tenant, who can make one on the Members page.</p>
-        <p className="faint">
-          If you belong to several tenants, or run this server, a new password is set there with{" "}
-          <code>playhead admin add-member</code>.
-        </p>
+        <p className="faint">If you belong to several tenants, ask whoever runs this server.</p>
       </LoginFrame>
     );
   }
