@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.guard import Guard
-from tests.browser.screens import add_member, button, heading, list_path, record, rows, submit_login
+from tests.browser.screens import button, heading, list_path, record, rows, submit_login
 from tests.support.alerts import MailServer
 from tests.support.processes import wait_for
 from tests.support.signon import Provider, totp_code
@@ -130,11 +130,13 @@ def test_two_step_login_outlasts_a_reset_by_email_until_the_operator_ends_it(tab
 
 
 def test_without_email_an_admin_hands_over_a_link_and_its_holder_changes_the_password(owner, site, project):
-    email = add_member(site, project.tenant_slug, "analyst")
+    email = "forgetful@example.com"
+    site.run("admin", "add-member", "--tenant", project.tenant_slug, "--email", email, "--role", "viewer")
     owner.goto(f"/tenants/{project.tenant}/settings/members")
-    button(owner, f"Reset password: {email}").click()
+    button(owner, f"More for {email}").click()
+    button(owner, "Reset password").click()
     button(owner, "Create link").click()
-    link = owner.get_by_role("dialog").locator("code").inner_text()
+    link = owner.get_by_role("dialog", name="Reset the password").locator("code").inner_text()
 
     owner.context.clear_cookies()
     owner.goto(link)

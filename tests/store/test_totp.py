@@ -1,4 +1,5 @@
 import base64
+import json
 import time
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ from allauth.mfa.models import Authenticator
 
 from playhead_server.tenancy import provisioning
 from playhead_server.tenancy.signon import totp
+from tests.support.programs import ROOT
 from tests.support.signon import Visitor, logged_in, new_email, totp_code
 from tests.support.stack import PASSWORD
 from tests.support.team import audit
@@ -118,3 +120,31 @@ def test_the_database_holds_no_secret_in_the_clear(email):
     stored = dict(Authenticator.objects.filter(user__email=email).values_list("type", "data"))
     for text in (stored["totp"]["secret"], stored["recovery_codes"]["seed"]):
         assert get_adapter().decrypt(text).encode() not in text.encode() + base64.b64decode(text)
+
+
+@on_one_database
+def test_answers_that_no_token_can_fuzz_have_the_fields_of_the_schema(email):
+    schemas = json.loads((ROOT / "frontend/src/api/openapi.json").read_text())["components"]["schemas"]
+    visitor = Visitor()
+    answers = {"LoginOutcome": visitor.log_in(email).json(), "Account": visitor.get("/account").json()}
+    answers["TotpEnrolment"] = begun = visitor.call("POST", "/account/totp", current_password=PASSWORD).json()
+    answers["RecoveryCodes"] = visitor.call("POST", "/account/totp/confirm", code=totp_code(begun["secret"])).json()
+    for name, answer in answers.items():
+        assert answer.keys() == schemas[name]["properties"].keys(), name
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@pytest.mark.parametrize("odd", ["\0", "\ud800", "ü:ü:ü", "-", "x" * 2000, ["a list"]], ids=range(6))
+def test_odd_input_is_refused(email, odd):
+    visitor = logged_in(email)
+    visitor.call("POST", "/account/totp", current_password=PASSWORD)
+    answers = [visitor.call("POST", "/account/totp/confirm", code=odd)]
+    visitor.enrol()
+    answers += [
+        visitor.log_in(odd),
+        visitor.log_in(email, code=odd),
+        visitor.call("PUT", "/account/password", current_password=PASSWORD, new_password=odd),
+        visitor.call("POST", "/account/totp/disable", current_password=odd),
+        visitor.call("POST", "/password-reset/complete", secret=odd, new_password=PASSWORD),
+    ]
+    assert [answer.status_code for answer in answers] == [400] * 6

@@ -11,13 +11,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 import oidc_provider_mock
 import requests
-from django.test import Client
+from django.test.client import Client, ClientHandler
 from flask import request
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from tests.support.stack import PASSWORD
 
 _addresses = (f"127.2.{n // 250}.{n % 250 + 1}" for n in itertools.count())
+# Shared, since each one looks through all the static files as it starts.
+_handler = ClientHandler(enforce_csrf_checks=True)
 
 
 def new_email():
@@ -35,7 +37,8 @@ class Visitor:
     """A browser with an address of its own, for tests that run the service in their own process."""
 
     def __init__(self):
-        self.client = Client(enforce_csrf_checks=True, REMOTE_ADDR=next(_addresses))
+        self.client = Client(REMOTE_ADDR=next(_addresses))
+        self.client.handler = _handler
 
     def get(self, path):
         return self.client.get(f"/api/v1{path}")
