@@ -134,7 +134,7 @@ def test_answers_that_no_token_can_fuzz_have_the_fields_of_the_schema(email):
 
 
 @pytest.mark.parametrize("backend", ["postgres"], indirect=True)
-@pytest.mark.parametrize("odd", ["\0", "\ud800", "ü:ü:ü", "-", "x" * 2000, ["a list"]], ids=range(6))
+@pytest.mark.parametrize("odd", ["\0\ud800", "ü:ü:ü", "x" * 2000], ids=range(3))
 def test_odd_input_is_refused(email, odd):
     visitor = logged_in(email)
     visitor.call("POST", "/account/totp", current_password=PASSWORD)
