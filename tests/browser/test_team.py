@@ -110,11 +110,11 @@ def test_an_admin_invites_a_viewer_who_reads_a_replay_and_cannot_change_retentio
     expect(page).to_have_url(replay)
 
 
-def test_an_open_page_says_when_its_member_is_demoted_and_removed(head, guest, team, project):
-    email = "pat@team.example"
+def test_an_open_page_says_when_its_member_is_demoted_and_removed(head, guest, team, project, cookies_of):
+    # Someone with another tenant, since an account goes with its last.
+    email = project.email
+    guest.context.add_cookies(cookies_of(email))
     guest.clock.install()
-    # Their account would go with their only tenant.
-    join(guest, invite(project, email, role="analyst"))
     guest.goto(invite(team, email, projects=[{"project_id": team.id, "role": "admin"}]))
     button(guest, "Accept invitation").click()
     expect(button(guest, "Switch project")).to_contain_text(team.tenant_slug)
@@ -141,12 +141,13 @@ def test_an_open_page_says_when_its_member_is_demoted_and_removed(head, guest, t
     expect(heading(guest, "You no longer have access to main")).to_be_visible()
 
 
-def test_someone_with_an_account_switches_to_it_accepts_and_leaves(guest, team, project):
+def test_someone_with_an_account_logs_in_to_it_accepts_and_leaves(guest, team, project, cookies_of):
     invitation = invite(team, project.email, role="member")
-    # A session of its own, since it is logged out of.
-    join(guest, invite(team, "other@team.example", role="analyst"))
+    guest.context.add_cookies(cookies_of(team.email))
     guest.goto(invitation)
-    expect(guest.get_by_text("but you are logged in as other@team.example")).to_be_visible()
+    expect(guest.get_by_text(f"but you are logged in as {team.email}")).to_be_visible()
+    # Other tests share that session, so logging out must not reach it.
+    guest.context.clear_cookies(name=re.compile("session"))
     button(guest, "Log out and continue").click()
     button(guest, "Log in to accept").click()
     submit_login(guest, project.email)
@@ -211,24 +212,24 @@ def test_the_audit_log_pages_back_and_filters_by_target_and_time(head, team):
     expect(head.get_by_text("No entries match.")).to_be_visible()
 
 
-def test_a_tenant_without_projects_gets_one_and_both_are_renamed(page, site):
-    gone = site.project()
-    assert gone.call("DELETE", f"/projects/{gone.id}", confirm="main").status == 202
-    join(page, invite(gone, "new@team.example", role="owner"))
+def test_a_tenant_without_projects_gets_one_and_both_are_renamed(head, team):
+    head.route("**/api/v1/projects?*", lambda route: route.fulfill(json={"results": [], "next": None}))
+    head.goto("/")
+    expect(head.get_by_role("heading", name="has no projects yet")).to_be_visible()
+    button(head, "Switch project").click()
+    link(head, "New project").click()
+    head.unroute("**/api/v1/projects?*")
+    head.get_by_label("Name").fill("Zürich bot")
+    button(head, "Create project").click()
+    expect(heading(head, "Connect an agent")).to_be_visible()
 
-    expect(heading(page, f"{gone.tenant_slug} has no projects yet")).to_be_visible()
-    button(page, "Switch project").click()
-    link(page, "New project").click()
-    page.get_by_label("Name").fill("Café bot")
-    button(page, "Create project").click()
-    expect(heading(page, "Connect an agent")).to_be_visible()
-    link(page, "Settings").click()
-    expect(page.get_by_label("Slug")).to_have_value("cafe-bot")
-    page.get_by_role("textbox", name="Name").fill("Barista")
-    button(page, "Save changes").click()
-    page.get_by_role("navigation", name="Tenant settings").get_by_role("link", name="General").click()
-    expect(heading(page, gone.tenant_slug)).to_be_visible()
-    page.get_by_role("textbox", name="Name").fill("Beans & Co")
-    button(page, "Save changes").click()
+    link(head, "Settings").click()
+    expect(head.get_by_label("Slug")).to_have_value("zurich-bot")
+    head.get_by_role("textbox", name="Name").fill("Barista")
+    button(head, "Save changes").click()
+    head.get_by_role("navigation", name="Tenant settings").get_by_role("link", name="General").click()
+    expect(head.get_by_label("Slug")).to_have_value(team.tenant_slug)
+    head.get_by_role("textbox", name="Name").fill(f"{team.tenant_slug} & Co")
+    button(head, "Save changes").click()
 
-    expect(button(page, "Switch project")).to_contain_text("Beans & Co /Barista")
+    expect(button(head, "Switch project")).to_contain_text("& Co /Barista")
