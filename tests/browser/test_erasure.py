@@ -125,4 +125,4 @@ def test_an_owner_deletes_a_project_and_then_the_tenant(page, site, cookies_of):
     assert json.loads(download_receipt(page).read_text())["scope"] == "tenant"
     assert project.call("GET", "/projects").status == 401
     link(page, "Playhead").click()
-    expect(heading(page, "You have no projects yet")).to_be_visible()
+    expect(heading(page, "You are not in a tenant yet")).to_be_visible()
