@@ -21,6 +21,7 @@ const DashboardPage = lazy(async () => ({
 }));
 const ProgressPage = lazy(async () => ({ default: (await import("./features/erasure/ProgressPage")).ProgressPage }));
 const IngestPage = lazy(async () => ({ default: (await import("./features/ingest/IngestPage")).IngestPage }));
+const OperatorPage = lazy(async () => ({ default: (await import("./features/operator/OperatorPage")).OperatorPage }));
 const ResetPage = lazy(async () => ({ default: (await import("./features/login/ResetPage")).ResetPage }));
 const Settings = lazy(async () => ({ default: (await import("./features/settings/Settings")).Settings }));
 const TenantSettings = lazy(async () => ({
@@ -46,6 +47,7 @@ export function App() {
           <Route index element={<HomePage />} />
           <Route path="login" element={<AfterLogin />} />
           <Route path="account" element={whenLoaded(<AccountPage />)} />
+          <Route path="operator" element={whenLoaded(<OperatorPage />)} />
           <Route path="conversations/:conversationId" element={<ReplayShortcut />} />
           <Route path="erasures/:erasureId" element={whenLoaded(<ProgressPage />)} />
           <Route path="tenants/:tenantId" element={<HomePage />} />

@@ -1,5 +1,6 @@
 export const paths = {
   account: "/account",
+  operator: "/operator",
   conversations: (projectId: string) => `/projects/${projectId}/conversations`,
   replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
   step: (projectId: string, conversationId: string, eventId: string) =>

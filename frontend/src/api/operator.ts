@@ -7,7 +7,6 @@ import type { components } from "./schema";
 export type HostedTenant = components["schemas"]["HostedTenant"];
 export type ChosenQuotas = components["schemas"]["ChosenQuotas"];
 export type NewTenant = components["schemas"]["NewTenantRequest"];
-export type SentInvitation = components["schemas"]["SentInvitation"];
 
 export const hostedTenantsQuery = queryOptions({
   queryKey: ["operator", "tenants"],

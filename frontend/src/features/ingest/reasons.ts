@@ -63,6 +63,12 @@ const REASONS: Record<string, Reason> = {
     noun: "request",
     mend: "An admin can shorten retention or delete a project, or ask the server's operator for more. Until then, nothing new is recorded.",
   },
+  crowded: {
+    title: "Too many requests came at once",
+    noun: "request",
+    mend: "Exporters try again by themselves. If it goes on, send through a Collector, or ask the server's operator to run more servers.",
+    isPassing: true,
+  },
   interrupted: {
     title: "The upload was interrupted",
     noun: "request",

@@ -1,11 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { invite, type RoleTable, type SentInvitation } from "../../api/members";
+import { invite, type RoleTable } from "../../api/members";
 import { FormDialog } from "../../ui/FormDialog";
-import { formatMinute } from "../../ui/format";
-import { Notice } from "../../ui/Notice";
-import { ShownOnce } from "../connect/ShownOnce";
 import { useTenant } from "../tenant/useTenant";
+import { InvitationLink } from "./InvitationLink";
 import { PlaceFields, usePlace } from "./PlaceFields";
 
 export function InviteDialog({ table, onClose }: { table: RoleTable; onClose: () => void }) {
@@ -24,10 +22,7 @@ export function InviteDialog({ table, onClose }: { table: RoleTable; onClose: ()
   if (sent) {
     return (
       <FormDialog isNarrow title="Invitation link" onClose={onClose}>
-        <Delivery sent={sent} />
-        <ShownOnce what="invitation link" secret={sent.link}>
-          It works once, until {formatMinute(sent.expires_at)}.
-        </ShownOnce>
+        <InvitationLink sent={sent} />
       </FormDialog>
     );
   }
@@ -51,14 +46,5 @@ export function InviteDialog({ table, onClose }: { table: RoleTable; onClose: ()
       </label>
       <PlaceFields place={place} />
     </FormDialog>
-  );
-}
-
-function Delivery({ sent: { email, was_emailed, email_problem } }: { sent: SentInvitation }) {
-  if (was_emailed) return <Notice tone="success">It was emailed to {email}.</Notice>;
-  return (
-    <Notice tone={email_problem ? "warning" : "info"}>
-      It was not emailed. {email_problem ?? "This server has no mail server."} Send the link to {email} yourself.
-    </Notice>
   );
 }

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
+import { Building2, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import { Link, useNavigate } from "react-router";
 import { logOut, sessionQuery } from "../../api/session";
 import type { Role } from "../../api/types";
@@ -17,7 +17,8 @@ const THEMES = [
 ] as const;
 
 export function AccountMenu({ role }: { role: Role | undefined }) {
-  const email = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.email ?? "";
+  const { data: session } = useQuery({ ...sessionQuery, refetchOnMount: false });
+  const email = session?.email ?? "";
   const [theme, chooseTheme] = useTheme();
   const navigate = useNavigate();
   // The address may name an end user, so it is left behind too.
@@ -49,6 +50,11 @@ export function AccountMenu({ role }: { role: Role | undefined }) {
             <Link className="menu-item" to={paths.account} onClick={close}>
               <UserRound className="faint" /> Account
             </Link>
+            {session?.is_operator && (
+              <Link className="menu-item" to={paths.operator} onClick={close}>
+                <Building2 className="faint" /> All tenants
+              </Link>
+            )}
             <button type="button" className="menu-item" onClick={() => logout.mutate()}>
               <LogOut className="faint" /> Log out
             </button>

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { FolderOpen, Plus, Users } from "lucide-react";
-import { Link } from "react-router";
+import { Link, Navigate } from "react-router";
 import { may } from "../../api/roles";
+import { sessionQuery } from "../../api/session";
 import { tenantsQuery } from "../../api/tenants";
 import { paths } from "../../paths";
 import { Loading, Placeholder } from "../../ui/Placeholder";
@@ -11,6 +12,7 @@ import { NotFoundPage } from "./NotFoundPage";
 
 export function NoProjects({ tenantId }: { tenantId: string | undefined }) {
   const { data, error, refetch } = useQuery(tenantsQuery);
+  const isOperator = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.is_operator;
   useTitle("No projects");
   if (!data) return error ? <RequestFailed error={error} what="Tenants" onRetry={refetch} /> : <Loading />;
   const tenants = data.filter(({ id }) => !tenantId || id === tenantId);
@@ -36,6 +38,7 @@ export function NoProjects({ tenantId }: { tenantId: string | undefined }) {
     );
   }
   if (tenantId) return <NotFoundPage what="Tenant" />;
+  if (isOperator) return <Navigate to={paths.operator} replace />;
   return (
     <Placeholder Icon={Users} title="You are not in a tenant yet">
       Projects belong to tenants. Ask an admin of yours for an invitation, or whoever runs this server for a new tenant.
