@@ -117,17 +117,37 @@ def grow_enormous(project: Project, flood: Flood) -> None:
         time.sleep(1)
 
 
-def probe(project: Project, number: int) -> float:
-    """Seconds from the start of the request until the API lists the turn with all its steps."""
-    talk = next(workload.conversations(1, seed=1000 + number, start_ns=time.time_ns()))
-    body, began = workload.request(talk.spans).SerializeToString(), time.monotonic()
-    if (status := project.export(body).status) != 200:
-        raise SystemExit(f"The quiet tenant was refused with {status}.")
-    while [found["event_count"] for found in project.conversations(external_id=talk.id)] != [len(talk.spans)]:
-        if time.monotonic() - began > _GIVE_UP_SECONDS:
-            raise SystemExit(f"A quiet conversation was not there after {_GIVE_UP_SECONDS} s.")
-        time.sleep(_POLL_SECONDS)
-    return time.monotonic() - began
+def time_quiet_turns(project: Project, count: int, first: int) -> tuple[list[float], list[float]]:
+    """Seconds until each of `count` conversations is acknowledged, and until the API lists it with all its steps.
+
+    They are sent on a schedule, and timed from it: waiting for each would sample a long stall only once.
+    """
+    # Minutes apart, so that the list has them in this order.
+    numbers, start_ns = range(first, first + count), time.time_ns() - 86_400 * 10**9
+    talks = [next(workload.conversations(1, 1000 + number, start_ns + number * 180 * 10**9)) for number in numbers]
+    bodies = [workload.request(talk.spans).SerializeToString() for talk in talks]
+    began = time.monotonic()
+    due = [began + number * PROBE_EVERY_SECONDS for number in range(count)]
+
+    def send(number: int) -> float:
+        time.sleep(max(0, due[number] - time.monotonic()))
+        if (status := project.export(bodies[number]).status) != 200:
+            raise SystemExit(f"The quiet tenant was refused with {status}.")
+        return time.monotonic() - due[number]
+
+    listed: dict[int, float] = {}
+    with ThreadPoolExecutor(count) as threads:
+        acknowledged = threads.map(send, range(count))
+        while missing := [number for number in range(count) if number not in listed]:
+            if time.monotonic() - due[missing[0]] > _GIVE_UP_SECONDS:
+                list(acknowledged)
+                raise SystemExit(f"A quiet conversation was not there after {_GIVE_UP_SECONDS} s.")
+            time.sleep(_POLL_SECONDS)
+            newest = 2 + sum(at < time.monotonic() for at in due[missing[0] :])
+            found = project.get(f"/projects/{project.id}/conversations", limit=newest)["results"]
+            steps, now = {row["external_id"]: row["event_count"] for row in found}, time.monotonic()
+            listed |= {n: now - due[n] for n in missing if steps.get(talks[n].id) == len(talks[n].spans)}
+        return list(acknowledged), list(listed.values())
 
 
 @contextmanager
@@ -142,29 +162,21 @@ def running(embedded: bool) -> Iterator[Stack]:
 def measure(flood: Flood, embedded: bool, seconds: int) -> dict[str, Any]:
     with running(embedded) as stack:
         loud, quiet = stack.project(), stack.project()
-        probe(quiet, 0)
-        with flooding(loud, flood) as statuses, ThreadPoolExecutor(8) as threads:
+        time_quiet_turns(quiet, 1, first=0)
+        with flooding(loud, flood) as statuses:
             time.sleep(5)
-            backlogs, probes = [backlog_of(loud)], []
-            for number in range(round(seconds / PROBE_EVERY_SECONDS)):
-                # On a schedule, or a long wait would be sampled only once.
-                probes.append(threads.submit(probe_since, quiet, number + 1, time.monotonic()))
-                time.sleep(PROBE_EVERY_SECONDS)
-            waits = [each.result() for each in probes]
-            backlogs.append(backlog_of(loud))
+            before = backlog_of(loud)
+            acknowledged, listed = time_quiet_turns(quiet, round(seconds / PROBE_EVERY_SECONDS), first=1)
+            after = backlog_of(loud)
         return {
-            "median s": round(statistics.median(waits), 2),
-            "worst s": round(max(waits), 2),
-            "probes": len(waits),
-            "flood's backlog in spans, first and last": backlogs,
+            "median s": round(statistics.median(listed), 2),
+            "worst s": round(max(listed), 2),
+            "worst s to be acknowledged": round(max(acknowledged), 2),
+            "flood's backlog in spans, before and after": (before, after),
             "flood's spans indexed": loud.stats()["events"],
             "flood's answers": dict(statuses),
+            "load average": round(os.getloadavg()[0], 1),
         }
-
-
-def probe_since(project: Project, number: int, due_at: float) -> float:
-    late = time.monotonic() - due_at
-    return late + probe(project, number)
 
 
 def backlog_of(project: Project) -> int:

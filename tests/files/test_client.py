@@ -96,6 +96,12 @@ def test_a_read_is_tried_again_and_a_write_is_not():
     assert len(service.requests) == 3
 
 
+def test_a_write_that_was_throttled_is_sent_again():
+    throttled, saved = Reply(body=b"{}", status=429, headers={"Retry-After": "0"}), Reply(body=b'{"text": "Hi"}')
+    with ScriptedModel(throttled, saved) as service, playhead.Client(service.url, "token") as client:
+        assert client.add_note(uuid4(), "Hi")["text"] == "Hi"
+
+
 def test_the_manuals_snippets_run_in_order(embedded, project, client, tmp_path, monkeypatch, capsys):
     manual = (ROOT / "docs" / "replayer.md").read_text(encoding="utf-8")
     project.send(*ticket(421, "ticket-81"))

@@ -3,10 +3,11 @@
 import gzip
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from playhead._files import upload
+from playhead._files import service, upload
 from tests.files.samples import as_lines, turn
 from tests.support.scripted_model import Reply, ScriptedModel
 
@@ -26,8 +27,8 @@ def spans_in(request):
 def import_through(playhead):
     def run(*replies, default=None, turns=3):
         Path("f").write_text(as_lines(*map(turn, range(1, turns + 1))), "utf-8")
-        with ScriptedModel(*replies, default=default) as service:
-            return playhead("import", "f", url=service.url, key="key"), service.requests
+        with ScriptedModel(*replies, default=default) as server:
+            return playhead("import", "f", url=server.url, key="key"), server.requests
 
     return run
 
@@ -45,6 +46,17 @@ def test_a_service_that_stays_busy_ends_the_import(import_through):
 
     assert (done.exit_code, len(requests)) == (1, 1)
     assert "The backlog is full. Try again later." in done.stderr
+
+
+def test_an_import_outwaits_a_quota_on_the_rate_however_long_that_takes(import_through, monkeypatch):
+    waits = []
+    monkeypatch.setattr(service, "time", SimpleNamespace(monotonic=lambda: sum(waits), sleep=waits.append))
+    too_fast = Reply(body=b"{}", status=503, headers={"Retry-After": "200", "RateLimit-Reset": "600"})
+
+    done, _ = import_through(too_fast, too_fast, too_fast, STORED)
+
+    assert (done.exit_code, sum(waits)) == (0, 600)
+    assert "until it is let in" in done.stderr
 
 
 def test_lines_share_requests_up_to_a_number_of_spans(import_through, monkeypatch):

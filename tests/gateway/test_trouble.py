@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 import openai
 import pytest
 
-from playhead_server.gateway.threads import confine_other_routes
 from playhead_server.ingest.models import Batch
 from playhead_server.tenancy.models import IngestKey
+from playhead_server.web.threads import confine_requests
 from tests.gateway.rig import SLOTS, Caller, words
 from tests.support.processes import wait_for
 from tests.support.scripted_model import Reply
@@ -62,7 +62,7 @@ def test_refusals_free_their_slots(caller):
 
 def test_other_routes_stay_on_their_own_threads():
     used = {"/v1/traces": set(), "/gateway/openai/models": set()}
-    application = confine_other_routes(lambda environ, _: used[environ["PATH_INFO"]].add(threading.current_thread()), 2)
+    application = confine_requests(lambda environ, _: used[environ["PATH_INFO"]].add(threading.current_thread()), 2)
     requests = [threading.Thread(target=application, args=({"PATH_INFO": path}, None)) for path in [*used] * 8]
 
     for request in requests:

@@ -1,4 +1,6 @@
 import json
+import re
+from functools import cache
 from uuid import uuid4
 
 import pytest
@@ -8,9 +10,11 @@ from django.test import Client
 from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.operators.actions import add_operator, remove_operator
 from playhead_server.tenancy.models import Tenant, User
+from tests.store.routes import TENANT_ROUTES
 from tests.support.annotations import Teammate
 from tests.support.erasing import turn
 from tests.support.operating import Operator
+from tests.support.route_ids import id_makers
 from tests.support.team import audit
 
 PASSWORD = "correct horse battery"
@@ -54,6 +58,16 @@ def test_operating_needs_the_csrf_token(project, operator):
         assert (
             operator.client.generic(method, f"/api/v1{path}", json.dumps(body), "application/json").status_code == 403
         )
+
+
+@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+def test_every_route_of_a_tenant_is_a_404_to_an_operator(project, operator):
+    project.record(*turn(1, "talk", "ann", "Hello"))
+    ids = {name: cache(make) for name, make in id_makers(project).items()}
+    for route, (_, body) in TENANT_ROUTES.items():
+        method, pattern = route.split(" ")
+        path = "/" + re.sub(r"<\w+:(\w+)>", lambda match: ids[match[1]](), pattern)
+        assert operator.call(method, path, body() if callable(body) else body).status_code == 404, route
 
 
 def test_a_new_tenant_is_its_first_owners_and_not_the_operators(operator):

@@ -3,9 +3,11 @@
 import json
 import uuid
 
+import requests
 from django.test import Client
 
 from playhead_server.operators.actions import add_operator
+from tests.support.stack import PASSWORD
 
 
 class Operator:
@@ -33,3 +35,20 @@ class Operator:
             found |= {tenant["id"]: tenant for tenant in page["results"]}
             address = page["next"] and page["next"].partition("/api/v1")[2]
         return found
+
+
+class RemoteOperator(requests.Session):
+    """The same, at a running server."""
+
+    def __init__(self, stack):
+        super().__init__()
+        self.trust_env, self._api = False, f"{stack.url}/api/v1"
+        email = f"{uuid.uuid4().hex[:8]}@operators.example"
+        stack.run("admin", "add-operator", "--email", email, "--password", PASSWORD)
+        self.headers["X-CSRFToken"] = self.get(f"{self._api}/session").json()["csrf_token"]
+        login = self.post(f"{self._api}/session", json={"email": email, "password": PASSWORD})
+        self.headers["X-CSRFToken"] = login.json()["csrf_token"]
+
+    def set_quotas(self, project, **quotas):
+        answer = self.patch(f"{self._api}/operator/tenants/{project.tenant}/quotas", json=quotas)
+        assert answer.status_code == 200, answer.content

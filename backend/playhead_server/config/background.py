@@ -4,11 +4,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from django.conf import settings
 
 from playhead_server.config.jobs import INDEX, JOBS, Job
 from playhead_server.ingest.inbox import arrived
+from playhead_server.ingest.standby import standing_by
 
 logger = logging.getLogger(__name__)
 # Lets a stream of tiny requests be indexed a few at a time.
@@ -32,7 +34,10 @@ def start_jobs() -> None:
 def _run_forever(job: Job, wake: threading.Event) -> None:
     while True:
         wake.clear()
-        if not job.run() and wake.wait(job.every_seconds):
+        # Every other job has a thread of its own, and so keeps no tenant from being indexed.
+        with standing_by() if job is INDEX else nullcontext():
+            has_more = job.run()
+        if not has_more and wake.wait(job.every_seconds):
             time.sleep(_GATHER_SECONDS)
 
 

@@ -1,15 +1,21 @@
 """Redis carries the names of jobs and nothing else, so losing it loses no data."""
 
+from contextlib import suppress
 from typing import Any
+from uuid import uuid4
 
 from celery import Celery, signals
 from django.conf import settings
 
-from playhead_server.config.jobs import JOBS, Job
+from playhead_server.config.jobs import INDEX, JOBS, Job
+from playhead_server.ingest.standby import standing_by
 
 _SOCKET_SECONDS = 2
 # A job finds its own work in the database, so an old request for it adds nothing to a newer one.
 _STALE_SECONDS = 60
+# Names the request to index that is in the queue. It expires, in case that request is lost.
+_QUEUED_KEY, _QUEUED_SECONDS = "playhead:index-is-queued", 5
+_SWEEP = "sweep"
 
 app = Celery("playhead", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
@@ -28,20 +34,45 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     beat_schedule={
-        job.name: {"task": job.name, "schedule": job.every_seconds, "options": {"expires": _STALE_SECONDS}}
+        job.name: {
+            "task": _SWEEP if job is INDEX else job.name,
+            "schedule": job.every_seconds,
+            "options": {"expires": _STALE_SECONDS},
+        }
         for job in JOBS
     },
 )
 
 
 def request_run(job: Job) -> None:
-    app.tasks[job.name].apply_async(expires=_STALE_SECONDS)
+    """One request to index is queued at a time. Under a flood each would take a whole slice, ahead of other jobs."""
+    request_id = str(uuid4())
+    with app.producer_or_acquire() as producer:
+        if job is not INDEX or producer.channel.client.set(_QUEUED_KEY, request_id, nx=True, ex=_QUEUED_SECONDS):
+            app.tasks[job.name].apply_async(expires=_STALE_SECONDS, task_id=request_id, producer=producer)
+
+
+def _note_taken(request_id: str) -> None:
+    with app.producer_or_acquire() as producer:
+        redis = producer.channel.client
+        if redis.get(_QUEUED_KEY) == request_id.encode():
+            redis.delete(_QUEUED_KEY)
+
+
+@app.task(name=_SWEEP, lazy=False)
+def _sweep() -> None:
+    request_run(INDEX)
 
 
 def _register(job: Job) -> None:
-    @app.task(name=job.name, lazy=False)
-    def run() -> None:
-        if job.run():
+    @app.task(name=job.name, lazy=False, bind=True)
+    def run(task: Any) -> None:
+        if job is INDEX:
+            with suppress(Exception):  # the key expires by itself
+                _note_taken(task.request.id)
+        with standing_by():
+            has_more = job.run()
+        if has_more:
             request_run(job)
 
 

@@ -19,6 +19,7 @@ from playhead_server.db.locks import sole_runner
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.refusals import forget_old_refusals
+from playhead_server.ingest.standby import serve_alone
 from playhead_server.lifecycle.erasure.progress import NotYet, erase_due
 from playhead_server.lifecycle.erasure.restoring import catch_up
 from playhead_server.lifecycle.retention.expiring import expire_due, prune_due
@@ -58,7 +59,7 @@ class Job:
 
 
 def _index(deadline: float) -> bool:
-    while index_round():
+    while index_round(serve_alone):
         if time.monotonic() > deadline:
             return True
     return False

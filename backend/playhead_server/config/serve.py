@@ -68,14 +68,17 @@ def claim_ports(host: str, port: int, grpc_port: int) -> Listeners:
 
 
 def serve(listeners: Listeners, certificate: Certificate | None, *, greet: bool, demo: bool) -> None:
+    from playhead_server.ingest.crowding import WAITING_ROOM
+
     connections.close_all()
+    gateway_threads = settings.GATEWAY_MAX_CALLS if settings.GATEWAY_UPSTREAMS else 0
     server = Granian(
         "playhead",
         address=listeners.host,
         port=listeners.port,
         interface=Interfaces.WSGI,
         websockets=False,
-        blocking_threads=_HTTP_THREADS + (settings.GATEWAY_MAX_CALLS if settings.GATEWAY_UPSTREAMS else 0),
+        blocking_threads=_HTTP_THREADS + WAITING_ROOM + gateway_threads,
         blocking_threads_idle_timeout=600,
         workers_kill_timeout=_STOP_SECONDS,
         ssl_cert=certificate.files.chain if certificate else None,
@@ -94,8 +97,8 @@ def _start_worker(listeners: Listeners, certificate: Certificate | None, greet: 
 
     from playhead_server.config import background
     from playhead_server.config.root_rotation import watch_root_key
-    from playhead_server.gateway.threads import confine_other_routes
     from playhead_server.ingest.grpc import start_grpc
+    from playhead_server.web.threads import confine_requests
 
     # A quick request gives up the interpreter at each query and write, and by default waits 5 ms to get it back from a
     # busy thread. Beside a long export or the findings, that made a step take several times as long.
@@ -107,8 +110,7 @@ def _start_worker(listeners: Listeners, certificate: Certificate | None, greet: 
     background.start_thread("root-key", watch_root_key)
     background.start_jobs()
     background.start_thread("announce", _announce, listeners, application if certificate else None, greet, demo)
-    if settings.GATEWAY_UPSTREAMS:
-        application = confine_other_routes(application, _HTTP_THREADS)
+    application = confine_requests(application, _HTTP_THREADS)
     return mind_senders(presume_https(application) if settings.IS_HTTPS else application)
 
 

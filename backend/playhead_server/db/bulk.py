@@ -5,6 +5,7 @@ Fields must hold their final values: no defaults, expressions or `auto_now` are 
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ from playhead_server.db.locks import is_postgres
 
 Column = Field[Any, Any]
 M = TypeVar("M", bound=Model)
+# What any build of SQLite allows in a statement.
+_SQLITE_VARIABLES = 999
 
 
 def make(model: type[M], /, **columns: Any) -> M:
@@ -118,7 +121,12 @@ def _insert_into_sqlite(table: str, columns: list[Column], rows: Sequence[Model]
         elif isinstance(stored, DateTimeField):
             adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(by_column[index])}
             by_column[index] = [adapted[value] for value in by_column[index]]
-    marks = ", ".join(["%s"] * len(columns))
+    marks = f"({', '.join(['%s'] * len(columns))})"
+    values = list(chain.from_iterable(zip(*by_column, strict=True)))
+    # Each statement lets go of the interpreter, and beside busy threads waits to get it back with the database locked.
+    at_once = _SQLITE_VARIABLES // len(columns) * len(columns)
     with connection.cursor() as cursor:
-        statement = f"INSERT INTO {table} ({_names(columns)}) VALUES ({marks}) {on_conflict}"
-        cursor.executemany(statement, list(zip(*by_column, strict=True)))
+        for start in range(0, len(values), at_once):
+            some = values[start : start + at_once]
+            every = ", ".join([marks] * (len(some) // len(columns)))
+            cursor.execute(f"INSERT INTO {table} ({_names(columns)}) VALUES {every} {on_conflict}", some)

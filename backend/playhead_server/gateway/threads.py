@@ -1,10 +1,8 @@
 """Keep the gateway's long calls apart from the threads and database connections that ingest needs."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 
@@ -22,15 +20,3 @@ def slot() -> Iterator[None]:
         yield
     finally:
         _slots.release()
-
-
-def confine_other_routes(application: WSGIApplication, threads: int) -> WSGIApplication:
-    """A thread keeps its database connection, so other routes must not spread over the gateway's threads."""
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="request")
-
-    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ["PATH_INFO"].startswith("/gateway/"):
-            return application(environ, start_response)
-        return pool.submit(application, environ, start_response).result()
-
-    return middleware

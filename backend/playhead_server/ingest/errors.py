@@ -21,6 +21,13 @@ class NotStored(TryLater):
     code = "not_stored"
 
 
+class Crowded(TryLater):
+    code = "crowded"
+
+    def __init__(self) -> None:
+        super().__init__("Too many of this tenant's requests are waiting for their turn. Send this again shortly.")
+
+
 class OverQuota(TryLater):
     """Never a 429, on which Python's exporters before 1.45 drop the batch."""
 

@@ -12,6 +12,7 @@ from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import RetryInfo
 from google.rpc.status_pb2 import Status
 
+from playhead_server.ingest.crowding import WAITING_ROOM, lanes_for, sender_of
 from playhead_server.ingest.errors import TryLater, Unauthorised
 from playhead_server.ingest.receiver import receive
 from playhead_server.otlp.errors import BadExport, TooLarge, Undecodable
@@ -24,6 +25,8 @@ _SERVICES = {
     "opentelemetry.proto.collector.logs.v1.LogsService": LOGS,
 }
 _THREADS = 8
+# Only these threads hold a database connection. Calls wait for their turn on others.
+_receivers, _lanes = ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), lanes_for(_THREADS)
 _CODES: dict[type[Exception], grpc.StatusCode] = {
     Undecodable: grpc.StatusCode.INVALID_ARGUMENT,
     Unauthorised: grpc.StatusCode.UNAUTHENTICATED,
@@ -33,7 +36,7 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 
 def start_grpc(address: str, key_and_chain: tuple[bytes, bytes] | None = None) -> grpc.Server:
     options = [("grpc.max_receive_message_length", MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
-    server = grpc.server(ThreadPoolExecutor(_THREADS, thread_name_prefix="grpc"), options=options)
+    server = grpc.server(ThreadPoolExecutor(_THREADS + WAITING_ROOM, thread_name_prefix="grpc-call"), options=options)
     # On the wire a unary call is a stream of one. Taken as a stream, its key is checked before its body is read.
     for service, signal in _SERVICES.items():
         export: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_unary_rpc_method_handler(partial(_export, signal))
@@ -47,15 +50,23 @@ def start_grpc(address: str, key_and_chain: tuple[bytes, bytes] | None = None) -
 
 
 def _export(signal: Signal, requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
-    close_old_connections()
     authorization = str(dict(context.invocation_metadata()).get("authorization", ""))
     try:
-        return receive(authorization, signal, lambda: read_protobuf(_only(requests), signal)).SerializeToString()
+        with _lanes.enter(sender_of(authorization)) as has_place:
+            return _receivers.submit(_receive, authorization, signal, requests, not has_place).result()
     except BadExport as refusal:
         context.abort(_CODES[type(refusal)], str(refusal))
     except TryLater as refusal:
         context.set_trailing_metadata(_retry_trailers(refusal))
         context.abort(grpc.StatusCode.UNAVAILABLE, str(refusal))
+
+
+def _receive(authorization: str, signal: Signal, requests: Iterator[bytes], is_crowded_out: bool) -> bytes:
+    close_old_connections()
+    answer = receive(
+        authorization, signal, lambda: partial(read_protobuf, _only(requests), signal), is_crowded_out=is_crowded_out
+    )
+    return answer.SerializeToString()
 
 
 def _only(requests: Iterator[bytes]) -> bytes:

@@ -1,5 +1,7 @@
 """OTLP over HTTP."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.views.decorators.csrf import csrf_exempt
@@ -19,6 +21,8 @@ from playhead_server.otlp.protobuf import read_protobuf
 from playhead_server.otlp.signals import LOGS, TRACES, Signal
 from playhead_server.otlp.spans import Export
 
+CROWDED_OUT = "playhead.crowded_out"
+"""Set in the WSGI environment of an export for which there was no room to wait."""
 _PROTOBUF, _JSON = "application/x-protobuf", "application/json"
 _READERS = {_PROTOBUF: read_protobuf, "application/protobuf": read_protobuf, _JSON: read_json}
 _REFUSALS: dict[type[Exception], tuple[int, int, dict[str, str]]] = {
@@ -35,8 +39,9 @@ def export(request: HttpRequest, signal_name: str) -> HttpResponse:
         status = Status(code=code_pb2.UNIMPLEMENTED, message="Exports are sent with POST.")
         return _answer(request, status, 405, {"Allow": "POST"})
     signal = LOGS if signal_name == "logs" else TRACES
+    authorization, is_crowded_out = request.headers.get("Authorization", ""), request.META.get(CROWDED_OUT, False)
     try:
-        response = receive(request.headers.get("Authorization", ""), signal, lambda: _read(request, signal))
+        response = receive(authorization, signal, lambda: _read(request, signal), is_crowded_out=is_crowded_out)
     except BadExport as refusal:
         http_status, code, headers = _REFUSALS[type(refusal)]
         return _answer(request, Status(code=code, message=str(refusal)), http_status, headers)
@@ -58,7 +63,7 @@ def unknown_signal(request: HttpRequest) -> HttpResponse:
     return _answer(request, Status(code=code_pb2.NOT_FOUND, message=message), 404, {})
 
 
-def _read(request: HttpRequest, signal: Signal) -> Export:
+def _read(request: HttpRequest, signal: Signal) -> Callable[[], Export]:
     reader = _READERS.get(request.content_type or "")
     if reader is None:
         raise UnsupportedFormat(f"Content-Type must be {_PROTOBUF} or {_JSON}.")
@@ -69,7 +74,7 @@ def _read(request: HttpRequest, signal: Signal) -> Export:
         raise TooLarge(f"The body is over {MAX_REQUEST_BYTES // 2**20} MiB. Send smaller batches.") from None
     except UnreadablePostError:
         raise TryLater("The body ended too early. Send it again.") from None
-    return reader(decompress(body, coding), signal)
+    return lambda: reader(decompress(body, coding), signal)
 
 
 def _answer(request: HttpRequest, message: Message, status: int, headers: dict[str, str]) -> HttpResponse:

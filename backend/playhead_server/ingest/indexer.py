@@ -1,7 +1,7 @@
 """Move batches from the inbox into the index, each in the transaction that deletes it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -31,7 +31,8 @@ from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project, Tenant
 
 _MOST_BATCHES = 256
-_MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
+_PLANS = 4
+MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
 
 
 class _Received(NamedTuple):
@@ -39,22 +40,29 @@ class _Received(NamedTuple):
     at: datetime
 
 
-class _AlreadyIndexed(Exception):
+class _Overtaken(Exception):
     """Another process got to one of the batches first."""
 
 
-def index_round() -> bool:
-    """Give each tenant with a backlog one transaction. Returns whether there was anything to do."""
+def index_turn(tenant_id: UUID, *, unless_begun: bool = False) -> bool:
+    """One transaction. Returns whether there was anything to do.
+
+    With `unless_begun` it leaves the tenant to a worker that has its oldest batch, and so holds its lock.
+    """
+    with suppress(_Overtaken), claiming():
+        if not (batches := _claim(tenant_id, unless_begun)):
+            return False
+        _index(keyring_of(tenant_id), batches)
+    return True
+
+
+def index_round(turn: Callable[[UUID], bool] = index_turn) -> bool:
+    """Give each tenant with a backlog one turn. Returns whether there was anything to do."""
     waiting = Tenant.objects.filter(Exists(Batch.objects.filter(tenant_id=OuterRef("id"))))
     worked, failure = False, None
     for tenant_id in list(waiting.values_list("id", flat=True)):
         try:
-            with claiming():
-                if batches := _claim(tenant_id):
-                    _index(keyring_of(tenant_id), batches)
-                    worked = True
-        except _AlreadyIndexed:
-            worked = True
+            worked |= turn(tenant_id)
         except Exception as error:
             # Such as a damaged key. It is raised once the other tenants have nothing left to wait for.
             failure = error
@@ -63,20 +71,21 @@ def index_round() -> bool:
     return worked
 
 
-def _claim(tenant_id: UUID) -> list[Batch]:
+def _claim(tenant_id: UUID, unless_begun: bool) -> list[Batch]:
     """The tenant's oldest batch, and as many of the same project's next ones as a transaction should hold.
 
     A trace's spans are spread over requests, so under a backlog it is cheaper to index several together.
     """
     waiting = Batch.objects.filter(tenant_id=tenant_id).order_by("id")
-    if not (batches := bulk.load(unclaimed(waiting)[:1])):
+    candidates = waiting.filter(id__in=waiting.values("id")[:1]) if unless_begun else waiting
+    if not (batches := bulk.load(unclaimed(candidates)[:1])):
         return []
     [first] = batches
     later = waiting.filter(project_id=first.project_id, id__gt=first.id).values_list("id", "weight", "span_count")
     wanted, weight, spans = [], first.weight, first.span_count
     for batch_id, more_weight, more_spans in later[:_MOST_BATCHES]:
         weight, spans = weight + more_weight, spans + more_spans
-        if weight > _MOST_BYTES or spans > BATCH_SPANS:
+        if weight > MOST_BYTES or spans > BATCH_SPANS:
             break
         wanted.append(batch_id)
     return batches + bulk.load(unclaimed(waiting.filter(id__in=wanted)))
@@ -95,23 +104,34 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
             unreadable.append((batch, error))
     redacted, unredactable = redact_received(keyring, project, list(distinct.values()))
     spans = [_Received(*received) for received in redacted]
+    for tries_left in reversed(range(_PLANS)):
+        arrivals, plan = _work_out(reader, spans)
+        with project_lock(project_id):
+            # Sealing may have touched a trace meanwhile. Planning again under the lock would hold up every tenant.
+            if plan and not plan.still_hold():
+                if tries_left:
+                    continue
+                plan = None
+            if Batch.objects.filter(id__in=[batch.id for batch in batches]).delete()[0] != len(batches):
+                raise _Overtaken
+            for batch, cause in unreadable:
+                quarantine_batch(batch, cause)
+            for failure in unredactable:
+                quarantine_span(keyring, project, *failure)
+            _add_or_quarantine(project, reader, spans, arrivals, plan)
+            latest = max(batch.received_at for batch in batches)
+            Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)
+            return
+
+
+def _work_out(reader: Reader, spans: Sequence[_Received]) -> tuple[list[Arrival] | None, Additions | None]:
     arrivals = plan = None
-    # A failure is met again below, where the span at fault is singled out.
+    # A failure is met again under the lock, where the span at fault is singled out.
     with suppress(Exception):
         arrivals = _prepare(reader, spans)
         # A long trace takes seconds to work out. Elsewhere it is done under the lock, where workers cannot race.
         plan = plan_additions(reader, arrivals) if lock_holds_up_ingest() else None
-
-    with project_lock(project_id):
-        if Batch.objects.filter(id__in=[batch.id for batch in batches]).delete()[0] != len(batches):
-            raise _AlreadyIndexed
-        for batch, cause in unreadable:
-            quarantine_batch(batch, cause)
-        for failure in unredactable:
-            quarantine_span(keyring, project, *failure)
-        _add_or_quarantine(project, reader, spans, arrivals, plan if plan and plan.still_hold() else None)
-        latest = max(batch.received_at for batch in batches)
-        Project.objects.filter(id=project_id).exclude(last_received_at__gte=latest).update(last_received_at=latest)
+    return arrivals, plan
 
 
 def _prepare(reader: Reader, spans: Sequence[_Received]) -> list[Arrival]:

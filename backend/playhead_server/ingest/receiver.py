@@ -15,7 +15,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 
 from playhead_server.ingest import inbox
 from playhead_server.ingest.allowance import allowance_of
-from playhead_server.ingest.errors import NotStored, TryLater, Unauthorised
+from playhead_server.ingest.crowding import remember_sender, turn_to_work
+from playhead_server.ingest.errors import Crowded, NotStored, TryLater, Unauthorised
 from playhead_server.ingest.refusals import note_refusal, note_unknown_sender
 from playhead_server.otlp.errors import BadExport
 from playhead_server.otlp.signals import LOGS, Signal
@@ -38,18 +39,20 @@ def trouble_as_retry() -> Iterator[None]:
         raise NotStored("The server could not store this just now. Send it again.") from None
 
 
-def receive(authorization: str, signal: Signal, read: Callable[[], Export]) -> Message:
-    """Returns only once the valid records are durable. `read` is not called for a sender who will be refused."""
+def receive(
+    authorization: str, signal: Signal, read: Callable[[], Callable[[], Export]], *, is_crowded_out: bool
+) -> Message:
+    """Returns only once the valid records are durable.
+
+    `read` takes the body in, and returns what parses it. It is not called for a sender who will be refused.
+    """
     with trouble_as_retry():
         project = _authenticate(authorization)
     try:
         with trouble_as_retry():
-            allowance = allowance_of(project.tenant_id)
-            allowance.require_room()
-            allowance.require_pace()
-            export = read()
-            if records := export.spans or export.logs:
-                inbox.store(project, records, allowance.charge)
+            if is_crowded_out:
+                raise Crowded
+            export = _take_in(project, read)
     except (BadExport, TryLater) as refusal:
         note_refusal([project.id], refusal.code, str(refusal))
         raise
@@ -64,6 +67,21 @@ def receive(authorization: str, signal: Signal, read: Callable[[], Export]) -> M
     return ExportTraceServiceResponse(partial_success=spans)
 
 
+def _take_in(project: Project, read: Callable[[], Callable[[], Export]]) -> Export:
+    allowance = allowance_of(project.tenant_id)
+    allowance.require_room()
+    allowance.require_pace()
+    parse = read()
+    with turn_to_work(project.tenant_id) as has_turn:
+        if not has_turn:
+            raise Crowded
+        allowance.require_pace()
+        export = parse()
+        if records := export.spans or export.logs:
+            inbox.store(project, records, allowance.charge)
+    return export
+
+
 def note_wrong_address(authorization: str, message: str) -> None:
     with suppress(Error):
         note_refusal(credentials.projects_meant_by(_secret(authorization) or authorization), "wrong_address", message)
@@ -72,6 +90,7 @@ def note_wrong_address(authorization: str, message: str) -> None:
 def _authenticate(authorization: str) -> Project:
     secret = _secret(authorization)
     if secret and (project := credentials.project_of_ingest_key(secret)):
+        remember_sender(authorization, project.tenant_id)
         return project
     if not secret:
         message = "Send an ingest key as `Authorization: Bearer ...`."
