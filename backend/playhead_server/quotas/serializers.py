@@ -27,7 +27,8 @@ class QuotaChangeSerializer(ChosenQuotasSerializer):
     """Null is the install's default. One that is left out stays as it is."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"partial": True})
+        kwargs["partial"] = True
+        super().__init__(*args, **kwargs)
 
 
 REFUSAL_CODES = ["ingest_rate", "backlog", "storage", "api_rate"]
