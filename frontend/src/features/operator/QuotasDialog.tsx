@@ -30,7 +30,7 @@ export function QuotasDialog({ tenant, onClose }: { tenant: HostedTenant; onClos
     >
       <QuotaField
         label="Storage"
-        hint={`It uses ${formatBytes(usage.storage_bytes)} now. Past this, nothing new is recorded.`}
+        hint={`Past this, nothing new is recorded. It uses ${formatBytes(usage.storage_bytes)} now.`}
         placeholder="No limit"
         {...field("storage_bytes")}
       />

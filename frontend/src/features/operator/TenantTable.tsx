@@ -49,6 +49,14 @@ export function TenantTable({ tenants, none, onQuotas, onInvite }: Props) {
       }}
       actions={(tenant) => (
         <>
+          <button
+            type="button"
+            className="button small"
+            aria-label={`Quotas of ${tenant.name}`}
+            onClick={() => onQuotas(tenant)}
+          >
+            Quotas
+          </button>
           {!tenant.has_owner && (
             <button
               type="button"
@@ -59,14 +67,6 @@ export function TenantTable({ tenants, none, onQuotas, onInvite }: Props) {
               Invite owner
             </button>
           )}
-          <button
-            type="button"
-            className="button small"
-            aria-label={`Quotas of ${tenant.name}`}
-            onClick={() => onQuotas(tenant)}
-          >
-            Quotas
-          </button>
         </>
       )}
     />
