@@ -4,6 +4,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from playhead_server.config.environment import Email
 from playhead_server.tenancy import provisioning
@@ -249,3 +250,27 @@ def test_with_passwords_off_only_a_login_link_still_works(project, mail, setting
     issued = issue(with_link, project, add(project))
     for refused in (Visitor().log_in(email), change(with_link), ask(email), complete(link), issued):
         assert (refused.status_code, "turned off" in refused.json()["detail"]) == (403, True)
+
+
+def test_a_command_gives_no_other_tenant_to_whoever_took_an_address_by_invitation(project, new_project):
+    other, email, squatter = new_project(), new_email(), Visitor()
+    secret = invite(project, email, role="analyst")["link"].partition("#")[2]
+    assert squatter.call("POST", "/invitations/accept", secret=secret, password=PASSWORD).status_code == 204
+
+    with pytest.raises(ValidationError, match="new --password"):
+        provisioning.bootstrap(other.tenant_slug, "main", email, None)
+    with pytest.raises(ValidationError, match="new --password"):
+        provisioning.add_member(other.tenant_slug, email, "owner", None)
+    provisioning.add_member(project.tenant_slug, email, "viewer", None)
+    assert [tenant["role"] for tenant in squatter.get("/tenants").json()["results"]] == ["viewer"]
+
+    provisioning.add_member(other.tenant_slug, email, "owner", NEW)
+    assert squatter.email is None
+
+
+def test_a_password_that_a_command_sets_is_in_the_audit_log(project):
+    email = new_email()
+    for password in (PASSWORD, PASSWORD, NEW):
+        provisioning.add_member(project.tenant_slug, email, "viewer", password)
+    [entry] = audit(project, action="account.password_changed")
+    assert (entry["actor"], entry["details"]) == ("command line", {"how": "command", "email": email})

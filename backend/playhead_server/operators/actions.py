@@ -34,12 +34,6 @@ def invite_first_owner(caller: Caller, tenant: Tenant, email: str) -> tuple[Invi
 @transaction.atomic
 def add_operator(email: str, password: str | None) -> User:
     user = ensure_user(email, password)
-    # Whoever held its invitation chose its password, and any tenant's admin can invite any address.
-    if not user.is_email_trusted and password is None:
-        raise ValidationError(
-            f"The account {user.email} was made through an invitation, which does not prove whose it is. "
-            "Give it a new --password."
-        )
     User.objects.filter(id=user.id).update(is_operator=True)
     return user
 

@@ -20,7 +20,7 @@ from playhead_server.tenancy.team.members import Place, set_member, team_lock
 def bootstrap(tenant_slug: str, project_slug: str, email: str, password: str | None) -> dict[str, str]:
     tenant = ensure_tenant(tenant_slug)
     project = ensure_project(tenant, project_slug)
-    owner = set_member(None, tenant.id, ensure_user(email, password), Place(Role.OWNER))
+    owner = set_member(None, tenant.id, ensure_user(email, password, for_tenant=tenant), Place(Role.OWNER))
     return {
         "tenant": str(tenant.id),
         "project": str(project.id),
@@ -33,7 +33,8 @@ def bootstrap(tenant_slug: str, project_slug: str, email: str, password: str | N
 def add_member(tenant_slug: str, email: str, role: str, password: str | None) -> Member:
     if role not in Role.values:
         raise ValidationError(f"The role must be one of: {', '.join(reversed(Role.values))}.")
-    return set_member(None, tenant_named(tenant_slug).id, ensure_user(email, password), Place(Role(role)))
+    tenant = tenant_named(tenant_slug)
+    return set_member(None, tenant.id, ensure_user(email, password, for_tenant=tenant), Place(Role(role)))
 
 
 def tenant_named(slug: str) -> Tenant:

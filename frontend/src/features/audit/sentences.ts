@@ -59,7 +59,8 @@ const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
   "login.failed": ({ method, reason }) =>
     `failed to log in${LOGIN_METHODS[String(method)] ?? ""}${reason ? `: ${spaced(reason)}` : ""}`,
   "login.ended": "logged out",
-  "account.password_changed": ({ how }) => PASSWORD_CHANGES[String(how)] ?? "changed their password",
+  "account.password_changed": ({ how, email }) =>
+    email ? `set the password of ${email}` : (PASSWORD_CHANGES[String(how)] ?? "changed their password"),
   "account.password_reset_issued": ({ email }) =>
     email ? `made a password reset link for ${email}` : "was emailed a password reset link",
   "account.totp_enabled": "turned on two-step login",
