@@ -10,6 +10,7 @@ from django.test import Client
 from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.operators.actions import add_operator, remove_operator
 from playhead_server.tenancy.models import Tenant, User
+from playhead_server.tenancy.provisioning import add_member
 from tests.store.routes import TENANT_ROUTES
 from tests.support.annotations import Teammate
 from tests.support.erasing import turn
@@ -87,6 +88,12 @@ def test_a_new_tenant_is_its_first_owners_and_not_the_operators(operator):
     assert operator.tenants()[tenant_id]["has_owner"]
     refusal = operator.call("POST", again, {"owner_email": operator.user.email})
     assert (refusal.status_code, "has an owner" in refusal.json()["detail"]) == (400, True)
+
+
+def test_the_operators_link_ends_when_an_owner_comes_another_way(operator):
+    made = operator.call("POST", "/operator/tenants", wanted := new_tenant()).json()
+    add_member(wanted["slug"], f"{uuid4().hex}@example.com", "owner", None)
+    assert accept(made["invitation"])[0] == 404
 
 
 def test_a_slug_that_is_taken_invites_nobody(project, operator):

@@ -172,6 +172,23 @@ def test_a_stranger_gets_no_account_until_invited(provider, project):
 
 
 @on_one_database
+def test_groups_leave_an_invitation_to_a_higher_role_until_an_admin_removes_the_member(provider, project):
+    ann, bob, eve = people = [Person(provider) for _ in range(3)]
+    secrets = {}
+    for person, role in zip(people, ("owner", "analyst", "owner"), strict=True):
+        secrets[person] = invite(project, person.address, role=role)["link"].partition("#")[2]
+        person.sign_on("viewer")
+    project.call("DELETE", f"/members/{members(project)[eve.address]['id']}")
+
+    assert [one.call("POST", "/invitations/accept", secret=secrets[one]).status_code for one in people] == [
+        204,
+        404,
+        404,
+    ]
+    assert (ann.sign_on("viewer"), role_of(ann, project), role_of(bob, project)) == (None, "owner", "viewer")
+
+
+@on_one_database
 def test_losing_the_last_group_leaves_an_invitation_usable(provider, new_project):
     ann = Person(provider)
     ann.sign_on("viewer")

@@ -92,7 +92,8 @@ def accept(request: HttpRequest, invitation: Invitation, password: str | None) -
         place = Place.from_json(vars(invitation)).within(invitation.tenant_id)
         # For the log, which names who did it.
         before, request.user = request.user, user
-        set_member(request, invitation.tenant_id, user, place, invitation_id=str(invitation.id))
+        member = set_member(request, invitation.tenant_id, user, place, invitation_id=str(invitation.id))
+        Member.objects.filter(id=member.id).update(is_from_groups=False)
         request.user = before
     if is_new and settings.PASSWORD_LOGIN:
         begin_session(request, user, "invitation")

@@ -65,7 +65,7 @@ def set_member(caller: Caller, tenant_id: UUID, user: User, place: Place, **deta
             Grant(member=member, project_id=key, role=role) for key, role in place.projects.items()
         )
         _withdraw_invitations_beyond(member, place.role)
-        Invitation.objects.filter(tenant_id=tenant_id, email=user.email).delete()
+        _withdraw_invitations_met(member, place.role, by_groups="by_groups" in details)
         details |= {"email": user.email, **place.to_json()} | ({"before": before.to_json()} if before else {})
         record(caller, tenant_id, Action.MEMBER_CHANGED if before else Action.MEMBER_ADDED, member.id, **details)
     return member
@@ -76,6 +76,8 @@ def remove_member(caller: Caller, member: Member, **details: Any) -> None:
     with team_lock(member.tenant_id):
         _require_another_owner(member)
         record(caller, member.tenant_id, Action.MEMBER_REMOVED, member.id, email=member.user.email, **details)
+        if "by_groups" not in details:
+            Invitation.objects.filter(tenant_id=member.tenant_id, email=member.user.email).delete()
         Member.objects.filter(id=member.id).delete()
         unneeded_users().filter(id=member.user_id).delete()
 
@@ -95,3 +97,14 @@ def _withdraw_invitations_beyond(member: Member, role: Role | None) -> None:
         member.invitations.all().delete()
     else:
         member.invitations.filter(role__in=[higher for higher in Role if not role.includes(higher)]).delete()
+
+
+def _withdraw_invitations_met(member: Member, role: Role | None, *, by_groups: bool) -> None:
+    invitations = Invitation.objects.filter(tenant_id=member.tenant_id)
+    own = invitations.filter(email=member.user.email)
+    # Groups apply as someone signs on, which may be on their way to accept a higher role.
+    higher = [one for one in Role if role is None or not role.includes(one)]
+    (own.exclude(role__in=higher) if by_groups else own).delete()
+    if role is Role.OWNER:
+        # The operator has seen the first owner's link, and must not keep a way into a tenant that is in use.
+        invitations.filter(inviter=None).delete()
