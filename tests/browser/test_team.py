@@ -20,6 +20,7 @@ from tests.browser.screens import (
 )
 from tests.support.spans import agent
 from tests.support.stack import PASSWORD
+from tests.support.team import members
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +140,13 @@ def test_an_open_page_says_when_its_member_is_demoted_and_removed(head, guest, t
     skip_to_next_poll(guest)
     skip_to_next_poll(guest)
     expect(heading(guest, "You no longer have access to main")).to_be_visible()
+
+
+def test_someone_removed_from_their_only_tenant_is_told_so(guest, team):
+    join(guest, invite(team, "gone@team.example", role="viewer"))
+    team.call("DELETE", f"/members/{members(team)['gone@team.example']['id']}")
+    guest.reload()
+    expect(guest.get_by_text("You no longer belong to any tenant")).to_be_visible()
 
 
 def test_someone_with_an_account_logs_in_to_it_accepts_and_leaves(guest, team, project, cookies_of):

@@ -2641,6 +2641,8 @@ export interface components {
             /** @description Send it as X-CSRFToken with every request but a GET. */
             csrf_token: string;
             is_operator: boolean;
+            /** @description This browser's account has gone, with its last membership. */
+            was_removed: boolean;
             sign_in: components["schemas"]["SignInOptions"];
             /** @description If so, nobody was logged in. Send the same again, with `code`. */
             needs_code: boolean;
@@ -3620,6 +3622,8 @@ export interface components {
             /** @description Send it as X-CSRFToken with every request but a GET. */
             csrf_token: string;
             is_operator: boolean;
+            /** @description This browser's account has gone, with its last membership. */
+            was_removed: boolean;
             sign_in: components["schemas"]["SignInOptions"];
         };
         Share: {

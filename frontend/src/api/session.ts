@@ -6,6 +6,7 @@ import type { Login, Session } from "./types";
 export interface SessionState {
   email: string | null;
   is_operator: boolean;
+  was_removed: boolean;
   sign_in: Session["sign_in"];
   /** Someone was logged in here, and did not log out from this tab. */
   expired: boolean;
@@ -34,11 +35,12 @@ async function replaceSession(session: Session): Promise<void> {
 }
 
 /** What one member has read must not be left for the next. */
-function adopt({ email, csrf_token, is_operator, sign_in }: Session): SessionState {
+function adopt({ email, csrf_token, is_operator, was_removed, sign_in }: Session): SessionState {
   const before = queryClient.getQueryData<SessionState>([SESSION_KEY]);
   setCsrfToken(csrf_token);
   if (before && before.email !== email) {
     queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY });
   }
-  return { email, is_operator, sign_in, expired: email === null && Boolean(before?.email || before?.expired) };
+  const expired = email === null && Boolean(before?.email || before?.expired);
+  return { email, is_operator, was_removed, sign_in, expired };
 }

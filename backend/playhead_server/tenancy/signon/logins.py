@@ -40,6 +40,12 @@ def end_session(request: HttpRequest) -> None:
         record_for_account(request, user, Action.LOGGED_OUT)
 
 
+def was_removed(request: HttpRequest) -> bool:
+    """A session outlives its account, and still names it."""
+    user_id = None if request.user.is_authenticated else request.session.get(auth.SESSION_KEY)
+    return user_id is not None and not User.objects.filter(id=user_id).exists()
+
+
 def record_failure(request: HttpRequest, user: User | None, method: Method, reason: str) -> None:
     if user is not None:
         # Whoever else is logged in to this browser may belong to another tenant, and is not to be named in this one.

@@ -29,6 +29,7 @@ class SessionSerializer(serializers.Serializer[Any]):
     email = serializers.CharField(allow_null=True, help_text="Null when nobody is logged in.")
     csrf_token = serializers.CharField(help_text="Send it as X-CSRFToken with every request but a GET.")
     is_operator = serializers.BooleanField()
+    was_removed = serializers.BooleanField(help_text="This browser's account has gone, with its last membership.")
     sign_in = SignInOptionsSerializer()
 
 
@@ -70,6 +71,7 @@ def _session(request: HttpRequest) -> dict[str, Any]:
         "email": getattr(request.user, "email", None),
         "csrf_token": get_token(request),
         "is_operator": getattr(request.user, "is_operator", False),
+        "was_removed": logins.was_removed(request),
         "sign_in": {
             "password": settings.PASSWORD_LOGIN,
             "provider": settings.OIDC and settings.OIDC.name,

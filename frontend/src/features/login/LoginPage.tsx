@@ -84,6 +84,7 @@ export function LoginPage({ expired }: { expired: boolean }) {
 
 function Notices({ expired }: { expired: boolean }) {
   const [search] = useSearchParams();
+  const wasRemoved = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.was_removed;
   const refusal = refusalWords(search.get("sso"));
   return (
     <>
@@ -98,7 +99,14 @@ function Notices({ expired }: { expired: boolean }) {
           {refusal}
         </Notice>
       )}
-      {expired && <Notice tone="info">Your session has ended. Log in to carry on where you were.</Notice>}
+      {wasRemoved && !refusal && (
+        <Notice tone="warning">
+          You no longer belong to any tenant, so your account was deleted. To come back, ask an admin for an invitation.
+        </Notice>
+      )}
+      {expired && !wasRemoved && (
+        <Notice tone="info">Your session has ended. Log in to carry on where you were.</Notice>
+      )}
     </>
   );
 }
