@@ -9,7 +9,7 @@ from django.test import Client
 
 from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.operators.actions import add_operator, remove_operator
-from playhead_server.tenancy.models import Tenant, User
+from playhead_server.tenancy.models import Member, Tenant, User
 from playhead_server.tenancy.provisioning import add_member
 from tests.store.routes import TENANT_ROUTES
 from tests.support.annotations import Teammate
@@ -94,6 +94,13 @@ def test_the_operators_link_ends_when_an_owner_comes_another_way(operator):
     made = operator.call("POST", "/operator/tenants", wanted := new_tenant()).json()
     add_member(wanted["slug"], f"{uuid4().hex}@example.com", "owner", None)
     assert accept(made["invitation"])[0] == 404
+
+
+def test_an_operator_invites_nobody_into_a_tenant_with_recordings_though_it_has_no_owner(project, operator):
+    project.record(*turn(1, "talk", "ann", "Hello"))
+    Member.objects.filter(tenant_id=project.tenant).update(role="admin")
+    path = f"/operator/tenants/{project.tenant}/invitation"
+    assert "has recordings" in operator.call("POST", path, {"owner_email": operator.user.email}).json()["detail"]
 
 
 def test_a_slug_that_is_taken_invites_nobody(project, operator):

@@ -151,6 +151,14 @@ def test_a_membership_made_by_hand_is_left_alone_and_its_password_too(provider, 
     assert logged_in(ann.address)
 
 
+def test_a_role_given_by_command_takes_the_place_of_the_groups(provider, project):
+    ann = Person(provider)
+    ann.sign_on("viewer")
+    provisioning.add_member(project.tenant_slug, ann.address, "admin", None)
+    ann.sign_on("viewer")
+    assert role_of(ann, project) == "admin"
+
+
 def test_the_last_owner_is_never_removed(provider, project):
     ann = Person(provider)
     ann.sign_on("owner")

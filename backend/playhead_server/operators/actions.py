@@ -25,6 +25,11 @@ def invite_first_owner(caller: Caller, tenant: Tenant, email: str) -> tuple[Invi
     with team_lock(tenant.id):
         if tenant.members.filter(role=Role.OWNER).exists():
             raise ValidationError("This tenant has an owner. Only its own admins can invite people now.")
+        # Members who came from the provider's groups may have been at work without an owner.
+        if tenant.projects.exclude(last_received_at=None).exists():
+            raise ValidationError(
+                "This tenant has recordings. Give it an owner by a group, or with `playhead admin add-member`."
+            )
         # An earlier link may have gone to the wrong address, and must not outlive the one that is used.
         for earlier in Invitation.objects.filter(tenant=tenant, inviter=None):
             revoke_invitation(caller, earlier)

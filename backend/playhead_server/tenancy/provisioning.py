@@ -20,7 +20,7 @@ from playhead_server.tenancy.team.members import Place, set_member, team_lock
 def bootstrap(tenant_slug: str, project_slug: str, email: str, password: str | None) -> dict[str, str]:
     tenant = ensure_tenant(tenant_slug)
     project = ensure_project(tenant, project_slug)
-    owner = set_member(None, tenant.id, ensure_user(email, password, for_tenant=tenant), Place(Role.OWNER))
+    owner = add_member(tenant_slug, email, Role.OWNER, password)
     return {
         "tenant": str(tenant.id),
         "project": str(project.id),
@@ -34,7 +34,9 @@ def add_member(tenant_slug: str, email: str, role: str, password: str | None) ->
     if role not in Role.values:
         raise ValidationError(f"The role must be one of: {', '.join(reversed(Role.values))}.")
     tenant = tenant_named(tenant_slug)
-    return set_member(None, tenant.id, ensure_user(email, password, for_tenant=tenant), Place(Role(role)))
+    member = set_member(None, tenant.id, ensure_user(email, password, for_tenant=tenant), Place(Role(role)))
+    Member.objects.filter(id=member.id).update(is_from_groups=False)
+    return member
 
 
 def tenant_named(slug: str) -> Tenant:
