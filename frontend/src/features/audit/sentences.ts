@@ -84,7 +84,7 @@ const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
   "project.redaction_changed": "changed the redaction rules",
   "tenant.created": "created the tenant",
   "tenant.changed": (details) => `${settings(details)} for the tenant`,
-  "tenant.quotas_changed": "changed the quotas",
+  "tenant.quotas_changed": ({ before }) => `changed the quota of ${listed(Object.keys(before ?? {}).map(spaced))}`,
   "tenant.key_rotated": "rotated the tenant's encryption key",
   "tenant.root_key_rotated": "rotated the root key",
   "member.added": (details, projectName) =>
