@@ -67,7 +67,7 @@ def test_a_search_follows_empty_pages_and_can_be_stopped_and_resumed(shopper, sh
     def answer(route):
         pages.append(route.request.url)
         empty = {"results": [], "next": f"{route.request.url.split('?')[0]}?cursor={len(pages)}"}
-        route.fulfill(json=empty if has_more else {"results": found, "next": None})
+        route.fulfill(json=(empty if has_more else {"results": found, "next": None}) | {"unsearched": []})
 
     shopper.route("**/conversations/search?*", answer)
     with shopper.expect_request(re.compile("cursor=3")):

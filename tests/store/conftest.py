@@ -7,7 +7,6 @@ from datetime import timedelta
 import environ
 import pytest
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connections
 from django.test import Client, override_settings
 from django.utils import timezone
@@ -18,18 +17,20 @@ from playhead_server.lifecycle.tiering.moving import tier_due
 from playhead_server.tenancy import provisioning
 from playhead_server.tenancy.keyrings import root_key_fits
 from tests.support.client import Answer, Project
+from tests.support.databases import new_postgres_database, new_sqlite_database
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def database(backend, tmp_path_factory):
+    """One for each module, since jobs go over every project that a database has."""
     if backend is None:
-        chosen = {"ENGINE": "playhead_server.db.sqlite", "NAME": str(tmp_path_factory.mktemp("db") / "test.sqlite3")}
+        file = new_sqlite_database(tmp_path_factory.mktemp("db") / "test.sqlite3")
+        chosen = {"ENGINE": "playhead_server.db.sqlite", "NAME": str(file)}
     else:
-        chosen = environ.Env.db_url_config(backend.new_database()) | {"OPTIONS": {"server_side_binding": True}}
+        chosen = environ.Env.db_url_config(new_postgres_database(backend)) | {"OPTIONS": {"server_side_binding": True}}
     connections.close_all()
     del connections["default"]
     connections.settings.update(connections.configure_settings({"default": chosen | {"CONN_MAX_AGE": None}}))
-    call_command("migrate", verbosity=0)
     assert root_key_fits()
     hashers = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     cold = tmp_path_factory.mktemp("cold")
@@ -70,7 +71,7 @@ def _request(method, path, body=None, headers=None):
     return Answer(response.status_code, response.headers, response.getvalue())
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def new_project(database):
     def make(tenant=None, slug="main"):
         tenant = tenant or f"tenant-{uuid.uuid4().hex[:8]}"

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -136,7 +138,11 @@ def test_the_number_of_queries_does_not_grow_with_the_batch(project):
         project.send(*(agent(1, f"second {trace}", f"user {trace}", trace=trace) for trace in traces))
         with CaptureQueriesContext(connection) as queries:
             project.settle()
-        return sum("tenancy_datakey" not in query["sql"] for query in queries)
+        statements = [query["sql"] for query in queries if "tenancy_datakey" not in query["sql"]]
+        if connection.vendor == "sqlite":
+            # One insert is cut into as many statements as SQLite's limit on variables takes.
+            return len(list(groupby(statements, key=lambda statement: statement.partition(" VALUES ")[0])))
+        return len(statements)
 
     queries_for(range(50, 51))  # the first of an operation also makes its series
     assert queries_for(range(1, 41)) == queries_for(range(100, 1100))

@@ -1,21 +1,18 @@
 """Playhead as real processes: embedded, or on PostgreSQL with a Celery worker and scheduler."""
 
-import base64
 import http.client
 import json
-import os
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import uuid
 from contextlib import closing, suppress
-from functools import cache
 from pathlib import Path
 
 import psycopg
 
 from tests.support.client import Answer, Project
+from tests.support.databases import new_postgres_database, new_root_key, new_sqlite_database
 from tests.support.processes import clean_environment, free_port, kill, spawn, wait_for
 from tests.support.services import Redis
 
@@ -24,35 +21,9 @@ POISONED = (sys.executable, "-P", Path(__file__).with_name("poisoned_playhead.py
 PASSWORD = "correct horse battery"
 
 
-def _new_key():
-    return base64.b64encode(os.urandom(32)).decode()
-
-
-def _migrate(**settings):
-    """By Django's own command, which ties the database to no root key."""
-    settings |= {"DJANGO_SETTINGS_MODULE": "playhead_server.config.settings", "PLAYHEAD_ROOT_KEY": _new_key()}
-    command = [PLAYHEAD.with_name("django-admin"), "migrate", "--skip-checks"]
-    subprocess.run(command, env=clean_environment(**settings), check=True, capture_output=True)
-
-
-@cache
-def _migrated_postgres(postgres):
-    _migrate(PLAYHEAD_DATABASE_URL=(url := postgres.new_database()))
-    return url.rpartition("/")[2]
-
-
-@cache
-def _migrated_sqlite():
-    with tempfile.TemporaryDirectory() as folder:
-        _migrate(PLAYHEAD_DATA_DIR=folder)
-        with closing(sqlite3.connect(Path(folder, "playhead.sqlite3"))) as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        return Path(folder, "playhead.sqlite3").read_bytes()
-
-
 class Stack:
     def __init__(self, home, postgres=None, *, program=(PLAYHEAD,), from_nothing=False, **settings):
-        """Migrating takes seconds, so unless it is `from_nothing` it begins with a copy of an empty database."""
+        """Unless it is `from_nothing`, its database is already migrated."""
         self.home, self.postgres, self.program = home, postgres, program
         self.data, self.log = home / "data", home / "playhead.log"
         self.port, self.grpc_port = free_port(), free_port()
@@ -61,16 +32,14 @@ class Stack:
         self.env = clean_environment(PLAYHEAD_DATA_DIR=str(self.data))
         if postgres:
             self.env |= {
-                "PLAYHEAD_DATABASE_URL": postgres.new_database(
-                    "template1" if from_nothing else _migrated_postgres(postgres)
-                ),
+                "PLAYHEAD_DATABASE_URL": postgres.new_database() if from_nothing else new_postgres_database(postgres),
                 "PLAYHEAD_REDIS_URL": self.redis.url,
-                "PLAYHEAD_ROOT_KEY": _new_key(),
+                "PLAYHEAD_ROOT_KEY": new_root_key(),
             }
         elif not (from_nothing or self.data.exists()):
             self.data.mkdir(mode=0o700)
-            (self.data / "playhead.sqlite3").write_bytes(_migrated_sqlite())
-            (self.data / "root.key").write_text(_new_key())
+            new_sqlite_database(self.data / "playhead.sqlite3")
+            (self.data / "root.key").write_text(new_root_key())
         self.env |= settings
         self.processes = {}
 
