@@ -21,6 +21,15 @@ _OFFLINE = [
     "--no-first-run",
     "--no-proxy-server",
 ]
+# A second list of these replaces Playwright's, so that is repeated as far as it matters here.
+_NEEDLESS_FEATURES = [
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("PreconnectToSearch", "DestroyProfileOnBrowserClose", "PaintHolding", "ThirdPartyStoragePartitioning"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    # Each new window would load pages of its own for an address bar that nobody sees.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton"),
+]
 
 expect.set_options(timeout=20_000)
 
@@ -29,7 +38,8 @@ expect.set_options(timeout=20_000)
 def chromium():
     program = need_chromium()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+        arguments = [*_OFFLINE, f"--disable-features={','.join(_NEEDLESS_FEATURES)}"]
+        browser = playwright.chromium.launch(executable_path=program, args=arguments)
         yield browser
         browser.close()
 
