@@ -1,4 +1,3 @@
-import base64
 import os
 from unittest import mock
 
@@ -6,6 +5,7 @@ import django
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.databases import new_root_key
 from tests.support.processes import clean_environment
 from tests.support.s3 import CREDENTIALS, S3
 from tests.support.services import Postgres
@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 _in_process = clean_environment(
     DJANGO_SETTINGS_MODULE="playhead_server.config.settings",
     PLAYHEAD_DATA_DIR=os.devnull,
-    PLAYHEAD_ROOT_KEY=base64.b64encode(os.urandom(32)).decode(),
+    PLAYHEAD_ROOT_KEY=new_root_key(),
 )
 with mock.patch.dict(os.environ, _in_process, clear=True):
     django.setup()

@@ -1,4 +1,3 @@
-import base64
 import json
 import os
 import re
@@ -9,12 +8,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support.databases import new_root_key
 from tests.support.processes import clean_environment, free_port, wait_for
 from tests.support.spans import agent
 from tests.support.stack import Stack
 
 BOOTSTRAP = ["admin", "bootstrap", "--tenant", "acme", "--project", "main", "--email", "ann@acme.example"]
-OTHER_KEY = base64.b64encode(os.urandom(32)).decode()
+OTHER_KEY = new_root_key()
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.annotations import add
 from tests.support.erasing import ask, exported, names, state, turn
+from tests.support.keeping import named
 from tests.support.processes import wait_for
 from tests.support.remains import everything_readable
 from tests.support.spans import agent, chat, log, span
@@ -37,11 +38,6 @@ def stack(request, backend, tmp_path):
 
 def maintain(stack):
     stack.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0")
-
-
-def named(project, external_id):
-    [conversation] = project.conversations(external_id=external_id)
-    return conversation
 
 
 def traces_of_her(stack):

@@ -14,12 +14,8 @@ from tests.support.annotations import (
     result,
     result_event,
 )
+from tests.support.keeping import named
 from tests.support.spans import agent, identity, log, span, tool
-
-
-def named(project, external_id):
-    [conversation] = project.conversations(external_id=external_id)
-    return conversation
 
 
 def test_annotations_follow_a_trace_that_leaves_its_conversation_empty(project):

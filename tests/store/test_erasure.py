@@ -14,7 +14,6 @@ from playhead_server.removal import turns
 from playhead_server.removal.models import Erasure
 from playhead_server.removal.registry import CONTENT
 from playhead_server.storage.models import Segment
-from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.keyrings import receipt_secret
@@ -22,7 +21,7 @@ from tests.store.test_indexer import with_a_bug_in_the_mapper
 from tests.support.annotations import add, listed
 from tests.support.erasing import ask, exported, from_now, names, state, turn
 from tests.support.spans import agent, chat, log, span, tool
-from tests.support.stored import stored_spans
+from tests.support.stored import objects_of, stored_spans
 
 
 def erase(project, **subject):
@@ -40,10 +39,6 @@ def hold(project, external_id):
 
 def stored_text(project):
     return b"".join(record.body for record in stored_spans(project))
-
-
-def objects_of(project):
-    return [found.key for found in object_store().list(keys.segments_of(project.tenant, project.id))]
 
 
 def rollups_of(project):

@@ -27,6 +27,7 @@ from tests.support.incidents import send_incidents, window
 from tests.support.keeping import named
 from tests.support.searching import names, search
 from tests.support.spans import START_NS, log
+from tests.support.stored import objects_of
 
 
 def storage(project):
@@ -35,10 +36,6 @@ def storage(project):
 
 def tiers(project):
     return {conversation["external_id"]: conversation["tier"] for conversation in project.conversations()}
-
-
-def objects_of(project):
-    return [found.key for found in object_store().list(keys.segments_of(project.tenant, project.id))]
 
 
 def finish(steps):
