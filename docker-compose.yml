@@ -1,4 +1,4 @@
-# Playhead on one host: `docker compose up --detach --wait`. See docs/compose.md.
+# Playhead on one host: `docker compose up --detach --wait`. See docs/deployment/compose.md.
 # Settings go in a file called .env, beside this one. Nothing here needs editing.
 name: playhead
 

@@ -1,4 +1,4 @@
-# See docs/helm.md. A line marked "required" has no default, and the schema refuses an install without it.
+# See docs/deployment/helm.md. A line marked "required" has no default, and the schema refuses an install without it.
 
 # publicUrl: https://playhead.example.com  # required: the address in people's browsers, and the ingress's host
 

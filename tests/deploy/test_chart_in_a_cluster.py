@@ -92,7 +92,7 @@ def test_it_installs_works_upgrades_and_uninstalls_and_never_touches_the_root_ke
         assert_everything_points_at_its_pods(cluster, release)
 
         web = release.pods["playhead-web"]
-        bootstrap = documented("helm.md", "kubectl exec deploy/playhead-web --", "bootstrap")
+        bootstrap = documented("deployment/helm.md", "kubectl exec deploy/playhead-web --", "bootstrap")
         project = bootstrapped(release.request, web.output(*bootstrap))
         record_both_ways(
             project, release.route("playhead-http", "/v1/traces")[1], release.route("playhead-grpc", "/")[1]

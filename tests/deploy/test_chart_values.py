@@ -14,7 +14,9 @@ from tests.support.programs import ROOT, need_deployment_program
 @pytest.fixture
 def helm(tmp_path):
     """With the values that the manual starts from."""
-    (tmp_path / "values.yaml").write_text(re.search(r"```yaml\n(.*?)```", (ROOT / "docs/helm.md").read_text(), re.S)[1])
+    (tmp_path / "values.yaml").write_text(
+        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/deployment/helm.md").read_text(), re.S)[1]
+    )
 
     def run(*changes, action=("template", "playhead")):
         command = [need_deployment_program("helm"), *action, CHART, "--values=values.yaml"]

@@ -85,7 +85,7 @@ def assert_the_stores_want_their_passwords(compose):
 
 
 def test_the_manuals_commands_copy_the_root_key_out_and_put_it_back():
-    manual = (ROOT / "docs/compose.md").read_text()
+    manual = (ROOT / "docs/deployment/compose.md").read_text()
     with Compose() as compose:
         key = compose.volume("playhead-secrets") / "root.key"
         key.write_text("the key\n")
@@ -102,7 +102,7 @@ def test_it_comes_up_from_nothing_does_its_work_and_keeps_everything_over_a_seco
         server = compose.containers["server"]
 
         def as_documented(containing):
-            return server.output(*documented("compose.md", "docker compose exec server", containing))
+            return server.output(*documented("deployment/compose.md", "docker compose exec server", containing))
 
         def secrets():
             return {path: path.read_text() for path in compose.home.glob("volumes/*-secrets/[!.]*")}

@@ -103,7 +103,7 @@ def test_a_write_that_was_throttled_is_sent_again():
 
 
 def test_the_manuals_snippets_run_in_order(embedded, project, client, tmp_path, monkeypatch, capsys):
-    manual = (ROOT / "docs" / "replayer.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/sdk/replayer.md").read_text(encoding="utf-8")
     project.send(*ticket(421, "ticket-81"))
     project.settle()
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""The frameworks in docs/frameworks.md, and an environment for each."""
+"""The frameworks in docs/connecting/frameworks.md, and an environment for each."""
 
 import re
 import shlex
@@ -21,7 +21,7 @@ class Framework(NamedTuple):
 
 def documented():
     frameworks = []
-    for section in (ROOT / "docs" / "frameworks.md").read_text().split("\n## ")[1:]:
+    for section in (ROOT / "docs/connecting/frameworks.md").read_text().split("\n## ")[1:]:
         if "```python" in section:
             [install] = re.findall(r"```sh\npip install (.*?)```", section, re.DOTALL)
             [program] = re.findall(r"```python\n(.*?)```", section, re.DOTALL)

@@ -1,4 +1,4 @@
-"""The exchange that every program in docs/frameworks.md has with the model."""
+"""The exchange that every program in docs/connecting/frameworks.md has with the model."""
 
 import json
 from dataclasses import replace

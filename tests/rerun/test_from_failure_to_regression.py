@@ -1,4 +1,4 @@
-"""The example agent's overlapping documents, along the path that docs/verification.md walks, by its own commands."""
+"""The example agent's overlapping documents, fixed by the commands of docs/branching/verification.md."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from tests.rerun.repositories import commit_all
 from tests.support.programs import ROOT
 
-PATH = (ROOT / "docs/verification.md").read_text().partition("## The whole path")[2].partition("\n## ")[0]
+PATH = (ROOT / "docs/branching/verification.md").read_text().partition("## The whole path")[2].partition("\n## ")[0]
 BLOCKS = re.findall(r"```(sh|python)\n(.*?)```", PATH, re.DOTALL)
 
 

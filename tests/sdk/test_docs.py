@@ -4,7 +4,7 @@ from pathlib import Path
 import playhead
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = (DOCS / "sdk.md").read_text(encoding="utf-8")
+MANUAL = (DOCS / "sdk/README.md").read_text(encoding="utf-8")
 
 
 def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, receiver):
@@ -22,7 +22,7 @@ def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, 
 
 
 def test_the_manuals_name_everything_public():
-    others = ("replayer.md", "rerun.md", "verification.md")
+    others = ("sdk/replayer.md", "branching/rerun.md", "branching/verification.md")
     manuals = MANUAL + "".join((DOCS / name).read_text(encoding="utf-8") for name in others)
 
     assert [name for name in playhead.__all__ if name not in manuals] == []

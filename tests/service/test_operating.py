@@ -243,7 +243,7 @@ def test_every_metric_and_label_that_the_alert_rules_name_is_exported(install):
         for label, values in re.findall(r'(\w+)=~?"(.*?)"', matchers):
             # Only an embedded install has a disk.
             assert set(values.split("|")) - {"disk"} <= {labels[label] for labels in series}, name
-    manual = (ROOT / "docs/operating.md").read_text()
+    manual = (ROOT / "docs/deployment/operating.md").read_text()
     families = {re.sub(r"_(bucket|sum|count)$", "", sample.name) for sample in samples}
     assert [name for name in families if name.startswith("playhead_") and f"`{name}" not in manual] == []
 

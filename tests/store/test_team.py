@@ -54,7 +54,8 @@ def test_the_docs_have_the_table_of_roles():
         for ability in ABILITIES
     ]
     assert (
-        "\n".join([f"| | {' | '.join(Role)} |", "|---" * 6 + "|", *rows, ""]) in (ROOT / "docs/security.md").read_text()
+        "\n".join([f"| | {' | '.join(Role)} |", "|---" * 6 + "|", *rows, ""])
+        in (ROOT / "docs/security/README.md").read_text()
     )
 
 

@@ -113,7 +113,7 @@ def test_a_check_that_hangs_or_crashes_is_a_fault_and_keeps_what_it_had_found(mo
 def test_the_doctor_knows_every_setting():
     source = (ROOT / "backend/playhead_server/config/environment.py").read_text()
     read = set(re.findall(r'\b_(?:text|count|url)\(\s*"(\w+)"', source))
-    documented = set(re.findall(r"`PLAYHEAD_(\w*[A-Z])`", (ROOT / "docs/deployment.md").read_text()))
+    documented = set(re.findall(r"`PLAYHEAD_(\w*[A-Z])`", (ROOT / "docs/settings.md").read_text()))
     assert len(read) > 20
     assert (read | documented) - variables.KNOWN == set()
 

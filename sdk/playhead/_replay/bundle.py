@@ -1,4 +1,4 @@
-"""Pure: the bundle, a tar archive compressed with xz. docs/files.md describes it. Nothing is ever extracted."""
+"""Pure: the bundle, an xz-compressed tar archive (see docs/connecting/files.md). Nothing is ever extracted."""
 
 import json
 import lzma

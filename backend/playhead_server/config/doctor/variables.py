@@ -81,7 +81,7 @@ def _unknown_names() -> Iterator[Finding]:
         if meant := get_close_matches(variable.upper().removeprefix(_PREFIX), KNOWN, 1, 0.8):
             yield fault(f"{variable} is no setting, and is ignored.", f"Rename it, if you meant {_PREFIX}{meant[0]}.")
         else:
-            yield warning(f"{variable} is no setting, and is ignored.", "Remove it. docs/deployment.md lists them all.")
+            yield warning(f"{variable} is no setting, and is ignored.", "Remove it. docs/settings.md lists them all.")
 
 
 def _advice(environment: Environment) -> Iterator[Finding]:
