@@ -70,10 +70,15 @@ def new_segment(keyring: Keyring, project_id: UUID, received_at: datetime, spans
 
 def open_segment(keyring: Keyring, segment: Segment) -> list[Record]:
     """Warm or cold. Raises Unreadable, or StoreTrouble."""
+    return packs.unpack(decrypt_segment(keyring, segment))
+
+
+def decrypt_segment(keyring: Keyring, segment: Segment) -> bytes:
+    """Enough to prove that every byte of it is as it was written."""
     key = Key(_OWN_KEY, keyring.decrypt(segment.wrapped_key, "segment key", segment.id))
     context = blob_context(keyring.tenant_id, "segment", segment.id)
     try:
-        return packs.unpack(envelope.decrypt(key, blob_of(segment), context))
+        return envelope.decrypt(key, blob_of(segment), context)
     except Unreadable as error:
         if isinstance(error, ObjectMissing) or not segment.is_cold:
             raise

@@ -46,18 +46,24 @@ def backup(folder: Path) -> None:
     if (environment := read_environment()).is_embedded and not Path(environment.database["NAME"]).exists():
         raise click.ClickException(f"{environment.data_dir} has no install. Give this the server's settings.")
     start(migrate=False)
+    from django.template.defaultfilters import filesizeformat
+
     from playhead_server.upkeep.backups.taking import take_backup
 
     with _refusals("No backup was made."):
         taken = take_backup(folder)
     click.echo(
-        f"{folder} has everything up to {taken.manifest.taken_at:%Y-%m-%d %H:%M:%S} UTC, in {taken.size / 1e6:,.1f} MB."
-        f"\nRestoring it needs the root key {taken.manifest.root_key}, which is not in it."
+        f"{folder} has everything up to {taken.manifest.taken_at:%Y-%m-%d %H:%M:%S} UTC, in "
+        f"{filesizeformat(taken.size)}.\nRestoring it needs the root key {taken.manifest.root_key}, which is not in it."
     )
-    if taken.missing:
+    faults = {
+        "Objects that the store has lost, and the backup lacks too": taken.missing,
+        "Objects that are damaged, in the backup too": taken.damaged,
+    }
+    if found := " ".join(f"{fault}: {count:,}." for fault, count in faults.items() if count):
         raise click.ClickException(
-            f"Objects that the store has lost, and the backup lacks too: {taken.missing:,}. It is whole otherwise. "
-            "`playhead admin verify` names them. Keep the older backups, which may have them."
+            f"{found} It is whole otherwise. `playhead admin verify` names them. Keep the older backups, which may "
+            "have them."
         )
 
 

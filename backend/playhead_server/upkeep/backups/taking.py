@@ -9,23 +9,26 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from importlib.metadata import version
 from itertools import chain, islice
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import Value
+from django.db.models import F, Value
 from django.utils import timezone
 
+from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.root import fingerprint
 from playhead_server.db.durable import sync_folder
 from playhead_server.db.locks import is_postgres, sole_runner
 from playhead_server.db.snapshots import snapshot
+from playhead_server.storage.blobs import decrypt_segment
 from playhead_server.storage.models import Segment
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import AT_ONCE
 from playhead_server.storage.objects.chosen import object_store, required_store
-from playhead_server.tenancy.keyrings import root_key
+from playhead_server.tenancy.keyrings import RootKeyMissing, fresh_keyring, root_key
 from playhead_server.tenancy.models import Tenant
 from playhead_server.upkeep import postgres
 from playhead_server.upkeep.backups import databases
@@ -37,6 +40,7 @@ from playhead_server.upkeep.verifying.paging import pages
 
 _ROUNDS_AHEAD = 3
 _KEYS_AT_ONCE = 500
+_KEYRINGS_KEPT = 1024
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Taken:
     size: int
     missing: int
     """Objects that the store had already lost."""
+    damaged: int
+    """Objects that do not open, and were copied as they are."""
 
 
 def take_backup(folder: Path) -> Taken:
@@ -77,6 +83,7 @@ def _take(folder: Path) -> Taken:
             manifest, key = _describe(timezone.now()), root_key()
             _, missing = _copy_cold(objects)
         _drop_unneeded(objects)
+        damaged = _count_damaged(objects)
         names = databases.save_postgres(folder, manifest.columns) if is_postgres() else databases.save_sqlite(folder)
     # Last, so that it has all that the snapshot knows of, and any erasure that has finished since.
     if store := object_store():
@@ -84,7 +91,7 @@ def _take(folder: Path) -> Taken:
     copied = (f"{OBJECTS}/{name}" for kind in KINDS for name in keys_at(objects, kind))
     size = seal(folder, manifest, chain(names, copied), key)
     sync_folder(folder.parent)
-    return Taken(manifest, size, missing)
+    return Taken(manifest, size, missing, damaged)
 
 
 def _describe(now: datetime) -> Manifest:
@@ -130,3 +137,19 @@ def _drop_unneeded(objects: Path) -> None:
         living = Segment.objects.filter(id__in=filter(None, map(keys.segment_id_in, some)))
         for key in set(some).difference(living.values_list("object_key", flat=True)):
             (objects / key).unlink()
+
+
+def _count_damaged(objects: Path) -> int:
+    """Call it within the snapshot, where neither rotation nor erasure can take a key away."""
+    keyring_of = lru_cache(_KEYRINGS_KEPT)(fresh_keyring)
+    damaged = 0
+    cold = Segment.objects.filter(is_cold=True)
+    for page in pages(cold, "stored_bytes"):
+        for segment in cold.filter(id__in=page).annotate(tenant_id=F("project__tenant_id")):
+            if (copy := objects / str(segment.object_key)).exists():
+                segment.blob = copy.read_bytes()
+                try:
+                    decrypt_segment(keyring_of(segment.tenant_id), segment)
+                except (Unreadable, RootKeyMissing):
+                    damaged += 1
+    return damaged
