@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 
 import django
-from django.core.management import call_command
 from django.db import Error, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from playhead_server.config.environment import Environment, SetupError, read_environment, read_log_options
 from playhead_server.config.memory import tune_memory
+from playhead_server.config.migrating import migrate_patiently
 from playhead_server.config.root_keys import new_entry
 from playhead_server.crypto.root import fingerprint
 from playhead_server.db.durable import write_durably
@@ -108,7 +108,7 @@ def _check_database(migrate: bool) -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if not migrate:
                 raise NotMigrated("The database is not up to date. Run `playhead migrate`.")
-            call_command("migrate", verbosity=0, skip_checks=True)
+            migrate_patiently()
         if not root_key_fits():
             keys = own_root_keys()
             given = ", ".join(fingerprint(key.id) for key in keys.listed)
