@@ -1,6 +1,6 @@
 """What a period leaves out. The job and the preview share these, so that they agree."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -13,10 +13,6 @@ from playhead_server.metrics.models import RESOLUTIONS, Rollup
 from playhead_server.tenancy.models import Project
 
 DAY = RESOLUTIONS[-1]
-
-
-def cutoff_of(seconds: int | None, now: datetime) -> datetime | None:
-    return None if seconds is None else now - timedelta(seconds=seconds)
 
 
 def is_kept() -> Q:

@@ -11,8 +11,10 @@ from playhead_server.conversations.annotations.models import Annotation
 from playhead_server.conversations.models import Conversation, Trace
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch, Quarantined
-from playhead_server.lifecycle.retention.due import DAY, counted_events, cutoff_of, is_kept, old_days, old_turns
+from playhead_server.lifecycle.ages import cutoff_of, earliest, has_outlived
+from playhead_server.lifecycle.retention.due import DAY, counted_events, is_kept, old_days, old_turns
 from playhead_server.lifecycle.turn_taking import in_turns
+from playhead_server.metrics.models import Rollup
 from playhead_server.metrics.pruning import drop_rollups
 from playhead_server.removal.turns import expire_turns, next_batch
 from playhead_server.tenancy.models import Project
@@ -24,16 +26,38 @@ _PLAUSIBLE_SKEW = timedelta(days=1)
 
 
 def expire_due(now: datetime) -> Iterator[None]:
-    return in_turns(_expire(project, now) for project in _projects())
+    projects = _projects().annotate(turn_at=earliest(Trace.objects.filter(~is_kept())), stray_at=earliest(_strays()))
+    due = (one for one in projects if has_outlived(one.retention_seconds, now, one.turn_at, one.stray_at))
+    return in_turns(_expire(project, now) for project in due)
 
 
 def prune_due(now: datetime) -> Iterator[None]:
     """What no index finds by its age, and so is looked for less often."""
-    return in_turns(_prune(project, now) for project in _projects())
+    projects = _projects().annotate(
+        has_homeless=Exists(_homeless_scores().filter(project_id=OuterRef("id"))),
+        day_changed_at=earliest(Rollup.objects.filter(seconds=DAY), "changed_at"),
+    )
+    due = (one for one in projects if one.has_homeless or _is_an_old_day(one, one.day_changed_at, now))
+    return in_turns(_prune(project, now) for project in due)
 
 
 def _projects() -> QuerySet[Project]:
     return Project.objects.filter(is_deleted=False).select_related("tenant")
+
+
+def _strays() -> QuerySet[Quarantined]:
+    """One whose turn is still stored goes with that turn."""
+    return Quarantined.objects.filter(~Exists(Trace.objects.filter(key=OuterRef("trace_key"))))
+
+
+def _homeless_scores() -> QuerySet[Annotation]:
+    """Those of a turn that never came."""
+    return Annotation.objects.filter(~Exists(Conversation.objects.filter(id=OuterRef("conversation_id"))))
+
+
+def _is_an_old_day(project: Project, changed_at: int | None, now: datetime) -> bool:
+    cutoff = cutoff_of(project.tenant.metrics_retention_seconds, now)
+    return cutoff is not None and changed_at is not None and changed_at <= cutoff.timestamp()
 
 
 def _expire(project: Project, now: datetime) -> Iterator[None]:
@@ -41,18 +65,15 @@ def _expire(project: Project, now: datetime) -> Iterator[None]:
         return
     turns = old_turns(project, cutoff).filter(~is_kept()).order_by("received_at")
     yield from _in_steps(project, turns.exists, lambda: expire_turns(project, next_batch(turns)))
-    # One whose turn is still stored goes with that turn.
-    has_turn = Exists(Trace.objects.filter(key=OuterRef("trace_key")))
-    yield from _delete(project, Quarantined.objects.filter(~has_turn, project=project, received_at__lte=cutoff))
+    yield from _delete(project, _strays().filter(project=project, received_at__lte=cutoff))
 
 
 def _prune(project: Project, now: datetime) -> Iterator[None]:
     if cutoff := cutoff_of(project.retention_seconds, now):
-        # Scores of a turn that never came. They have only their sender's time, which may be wrong.
+        # They have only their sender's time, which may be wrong.
         is_old = Q(created_ns__lte=nanoseconds(cutoff)) | Q(created_ns__gt=nanoseconds(now + _PLAUSIBLE_SKEW))
-        has_home = Exists(Conversation.objects.filter(id=OuterRef("conversation_id")))
         if not Batch.objects.filter(project=project, received_at__lte=now).exists():
-            yield from _delete(project, Annotation.objects.filter(is_old, ~has_home, project=project))
+            yield from _delete(project, _homeless_scores().filter(is_old, project=project))
     if cutoff := cutoff_of(project.tenant.metrics_retention_seconds, now):
         days = old_days(project, cutoff).filter(~Exists(counted_events(project))).values_list("start", "series_id")
         yield from _in_steps(

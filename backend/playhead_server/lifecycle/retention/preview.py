@@ -7,7 +7,8 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Sum
 
 from playhead_server.conversations.models import Trace
-from playhead_server.lifecycle.retention.due import counted_events, cutoff_of, is_kept, old_days, old_turns
+from playhead_server.lifecycle.ages import cutoff_of
+from playhead_server.lifecycle.retention.due import counted_events, is_kept, old_days, old_turns
 from playhead_server.storage.models import Segment, SegmentPart
 from playhead_server.tenancy.models import Project
 

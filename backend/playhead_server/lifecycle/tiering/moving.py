@@ -1,13 +1,14 @@
 """Record the intent, write, verify, switch. A kill at any point leaves the segment readable, and its object known."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from django.db.models import QuerySet
 
 from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock, sole_runner
+from playhead_server.lifecycle.ages import cutoff_of, earliest, has_outlived
 from playhead_server.lifecycle.turn_taking import in_turns
 from playhead_server.storage.models import Segment, StoreState
 from playhead_server.storage.objects.base import AT_ONCE, ObjectStore, StoreTrouble, side_by_side
@@ -19,17 +20,20 @@ _MOST_BYTES = 32 * 1024 * 1024
 
 
 def due_segments(project: Project, now: datetime) -> QuerySet[Segment]:
-    if project.cold_after_seconds is None:
+    if (cutoff := cutoff_of(project.cold_after_seconds, now)) is None:
         return Segment.objects.none()
-    cutoff = now - timedelta(seconds=project.cold_after_seconds)
     return Segment.objects.filter(project=project, is_cold=False, received_at__lte=cutoff)
 
 
 def tier_due(now: datetime) -> Iterator[None]:
     if (store := object_store()) is None:
         return
+    projects = Project.objects.filter(is_deleted=False).annotate(
+        warm_at=earliest(Segment.objects.filter(is_cold=False))
+    )
+    due = (one for one in projects if has_outlived(one.cold_after_seconds, now, one.warm_at))
     try:
-        yield from in_turns(_tier(store, project, now) for project in Project.objects.filter(is_deleted=False))
+        yield from in_turns(_tier(store, project, now) for project in due)
     except StoreTrouble as error:
         StoreState.objects.update_or_create(id=1, defaults={"upload_problem": str(error)})
         raise
