@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db.models import Model, QuerySet
@@ -13,6 +13,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from playhead_server.api.bodies import read_query
+
+T = TypeVar("T")
 
 MAX_PAGE = 1000
 BAD_CURSOR = "cursor: Use the `next` address of the page before."
@@ -44,12 +46,16 @@ def offset_of(query: dict[str, Any]) -> int:
     return int(cursor)
 
 
+def slice_of(rows: QuerySet[Any, T] | Sequence[T], query: dict[str, Any]) -> tuple[list[T], str | None]:
+    """The rows of the page that a `PageQuerySerializer` asks for, and the cursor of the next."""
+    start, limit = offset_of(query), query["limit"]
+    found = list(rows[start : start + limit + 1])
+    return found[:limit], str(start + limit) if len(found) > limit else None
+
+
 def page_by_offset(
     request: Request, rows: QuerySet[Model] | Sequence[object], item: type[serializers.Serializer[Any]], **context: Any
 ) -> Response:
     """For lists that stay short."""
-    query = read_query(request, PageQuerySerializer)
-    start, limit = offset_of(query), query["limit"]
-    found = list(rows[start : start + limit + 1])
-    results = [item(row, context=context).data for row in found[:limit]]
-    return page(request, results, str(start + limit) if len(found) > limit else None)
+    found, cursor = slice_of(rows, read_query(request, PageQuerySerializer))
+    return page(request, [item(row, context=context).data for row in found], cursor)

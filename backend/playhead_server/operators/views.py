@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.paging import PageQuerySerializer, page, page_of, slice_of
 from playhead_server.ingest.usage import with_usage
 from playhead_server.operators import actions
 from playhead_server.operators import serializers as shapes
@@ -32,11 +32,8 @@ class HostedTenantListView(APIView):
     )
     def get(self, request: Request) -> Response:
         require_operator(request)
-        query = read_query(request, PageQuerySerializer)
-        start, limit = offset_of(query), query["limit"]
-        found = list(with_usage(live_tenants()).order_by("slug")[start : start + limit + 1])
-        shown = shapes.HostedTenantSerializer(overview(found[:limit]), many=True).data
-        return page(request, shown, str(start + limit) if len(found) > limit else None)
+        found, cursor = slice_of(with_usage(live_tenants()).order_by("slug"), read_query(request, PageQuerySerializer))
+        return page(request, shapes.HostedTenantSerializer(overview(found), many=True).data, cursor)
 
     @extend_schema(
         operation_id="create_tenant",

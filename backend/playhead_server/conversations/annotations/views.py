@@ -9,14 +9,13 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_by_offset, page_of
+from playhead_server.api.paging import PageQuerySerializer, page, page_by_offset, page_of, slice_of
 from playhead_server.conversations.access import access_conversation
 from playhead_server.conversations.annotations import actions
 from playhead_server.conversations.annotations import serializers as shapes
 from playhead_server.conversations.annotations.access import access_annotation, access_to_write, locked
 from playhead_server.conversations.annotations.models import Annotation, AnnotationKind
 from playhead_server.conversations.annotations.reading import annotations_of, show, tags_in_use
-from playhead_server.db import bulk
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Member
@@ -107,11 +106,9 @@ class ScoreView(APIView):
 
 def _list(request: Request, conversation_id: UUID, kind: AnnotationKind) -> Response:
     conversation, standing = access_conversation(request, conversation_id, need=READ_PAYLOADS)
-    query = read_query(request, PageQuerySerializer)
-    start, limit = offset_of(query), query["limit"]
-    rows = bulk.load(annotations_of(conversation, kind)[start : start + limit + 1])
-    shown = show(keyring_of(standing.member.tenant_id), rows[:limit], standing.member.id)
-    return page(request, _SHAPES[kind](shown, many=True).data, str(start + limit) if len(rows) > limit else None)
+    rows, cursor = slice_of(annotations_of(conversation, kind), read_query(request, PageQuerySerializer))
+    shown = show(keyring_of(standing.member.tenant_id), rows, standing.member.id)
+    return page(request, _SHAPES[kind](shown, many=True).data, cursor)
 
 
 def _one(row: Annotation, member: Member, status: int) -> Response:

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.paging import PageQuerySerializer, page, page_of, slice_of
 from playhead_server.conversations.access import access_conversation
 from playhead_server.conversations.checkpoints.reading import Checkpoints
 from playhead_server.conversations.checkpoints.serializers import CheckpointDetailSerializer, CheckpointSerializer
@@ -29,10 +29,7 @@ class CheckpointListView(APIView):
     )
     def get(self, request: Request, conversation_id: UUID) -> Response:
         listed = _open(request, conversation_id).listed()
-        query = read_query(request, PageQuerySerializer)
-        start = offset_of(query)
-        end = start + query["limit"]
-        return page(request, listed[start:end], str(end) if len(listed) > end else None)
+        return page(request, *slice_of(listed, read_query(request, PageQuerySerializer)))
 
 
 class CheckpointView(APIView):

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of, slice_of
 from playhead_server.conversations.access import access_conversation, access_step
 from playhead_server.conversations.inspection import serializers
 from playhead_server.conversations.inspection.chat import chat_of
@@ -67,11 +67,8 @@ class ChatView(APIView):
     )
     def get(self, request: Request, conversation_id: UUID) -> Response:
         conversation, keyring = _open(request, conversation_id)
-        query = read_query(request, PageQuerySerializer)
-        start, limit = offset_of(query), query["limit"]
-        turns = list(turns_of(conversation)[start : start + limit + 1])
-        results = list(chat_of(Replay(keyring, steps_in(turns[:limit]))))
-        return page(request, results, str(start + limit) if len(turns) > limit else None)
+        turns, cursor = slice_of(turns_of(conversation), read_query(request, PageQuerySerializer))
+        return page(request, list(chat_of(Replay(keyring, steps_in(turns)))), cursor)
 
 
 class FindView(APIView):
@@ -85,10 +82,8 @@ class FindView(APIView):
     )
     def post(self, request: Request, conversation_id: UUID) -> Response:
         conversation, keyring = _open(request, conversation_id)
-        query, text = (
-            read_query(request, PageQuerySerializer),
-            read_json_body(request, serializers.FindSerializer)["text"],
-        )
+        query = read_query(request, PageQuerySerializer)
+        text = read_json_body(request, serializers.FindSerializer)["text"]
         record_reading(request, conversation.project, Action.CONVERSATION_SEARCHED, conversation.id)
         hits, position = Search(Replay.of(conversation, keyring), text).page(offset_of(query), query["limit"])
         return page(request, hits, None if position is None else str(position))

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import offset_of, page, page_of
+from playhead_server.api.paging import page, page_of, slice_of
 from playhead_server.conversations.access import access_conversation
 from playhead_server.conversations.keeps import actions
 from playhead_server.conversations.keeps.models import Keep, KeepKind
@@ -65,10 +65,8 @@ class HoldListView(APIView):
         holds = Keep.objects.filter(project=project, kind=KeepKind.HOLD).order_by("-created_at", "id")
         if "conversation_id" in query:
             holds = holds.filter(conversation_id=query["conversation_id"])
-        start, limit = offset_of(query), query["limit"]
-        found = list(holds[start : start + limit + 1])
-        cursor = str(start + limit) if len(found) > limit else None
-        return page(request, HoldSerializer(_show(project.tenant_id, found[:limit]), many=True).data, cursor)
+        found, cursor = slice_of(holds, query)
+        return page(request, HoldSerializer(_show(project.tenant_id, found), many=True).data, cursor)
 
 
 class HoldView(APIView):

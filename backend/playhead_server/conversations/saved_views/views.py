@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.bodies import read_json_body
+from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.conversations.saved_views import actions
 from playhead_server.conversations.saved_views.access import access_to_change, may_change
 from playhead_server.conversations.saved_views.bodies import body_of
@@ -30,12 +30,9 @@ class SavedViewListView(APIView):
     def get(self, request: Request, project_id: UUID) -> Response:
         """In the order of their names."""
         project, standing = access_project(request, project_id, need=READ_PAYLOADS)
-        query, keyring = read_query(request, PageQuerySerializer), keyring_of(project.tenant_id)
+        keyring = keyring_of(project.tenant_id)
         views = [_show(keyring, view, standing) for view in SavedView.objects.filter(project=project)]
-        views.sort(key=lambda view: view["name"].casefold())
-        start = offset_of(query)
-        end = start + query["limit"]
-        return page(request, SavedViewSerializer(views[start:end], many=True).data, str(end) if views[end:] else None)
+        return page_by_offset(request, sorted(views, key=lambda view: view["name"].casefold()), SavedViewSerializer)
 
     @extend_schema(operation_id="save_view", request=NewSavedViewSerializer, responses={201: SavedViewSerializer})
     def post(self, request: Request, project_id: UUID) -> Response:

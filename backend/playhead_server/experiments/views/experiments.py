@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of, slice_of
 from playhead_server.conversations.access import access_conversation
 from playhead_server.experiments import arming, pausing
 from playhead_server.experiments.access import access_experiment, access_pause
@@ -38,12 +38,9 @@ class ExperimentListView(APIView):
     def get(self, request: Request, conversation_id: UUID) -> Response:
         """The oldest first. Regression runs are listed only with their failure."""
         parent, standing = access_conversation(request, conversation_id, need=READ_PAYLOADS)
-        query = read_query(request, PageQuerySerializer)
-        start, limit = offset_of(query), query["limit"]
         rows = experiments().filter(branch__parent_id=parent.id).exclude(purpose=Purpose.REGRESSION)
-        found = list(rows.order_by("created_at", "id")[start : start + limit + 1])
-        shown = show_experiments(keyring_of(standing.member.tenant_id), found[:limit])
-        cursor = str(start + limit) if len(found) > limit else None
+        found, cursor = slice_of(rows.order_by("created_at", "id"), read_query(request, PageQuerySerializer))
+        shown = show_experiments(keyring_of(standing.member.tenant_id), found)
         return page(request, ExperimentSerializer(shown, many=True).data, cursor)
 
     @extend_schema(operation_id="arm_experiment", request=PlanSerializer, responses={201: ArmedExperimentSerializer})

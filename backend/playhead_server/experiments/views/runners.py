@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from playhead_server.api.bodies import read_json_body, read_query
-from playhead_server.api.paging import PageQuerySerializer, offset_of, page, page_of
+from playhead_server.api.bodies import read_json_body
+from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.experiments import runners
 from playhead_server.experiments.access import access_runner, usable_runners
 from playhead_server.experiments.serializers import (
@@ -27,11 +27,10 @@ class RunnerListView(APIView):
     def get(self, request: Request, project_id: UUID) -> Response:
         """The caller's own and the shared ones, if they were seen in the last 15 seconds."""
         project, standing = access_project(request, project_id, need=EXPERIMENT)
-        query, keyring = read_query(request, PageQuerySerializer), keyring_of(project.tenant_id)
+        keyring = keyring_of(project.tenant_id)
         rows = usable_runners(project.id, standing.member).select_related("owner__user").order_by("id")
         shown = sorted((show_runner(keyring, row) for row in rows), key=lambda runner: runner["name"])
-        end = (start := offset_of(query)) + query["limit"]
-        return page(request, RunnerSerializer(shown[start:end], many=True).data, str(end) if shown[end:] else None)
+        return page_by_offset(request, shown, RunnerSerializer)
 
     @extend_schema(operation_id="register_runner", request=NewRunnerSerializer, responses={201: RunnerSerializer})
     def post(self, request: Request, project_id: UUID) -> Response:
