@@ -20,6 +20,18 @@ class Unavailable(Exception):
     """Something that a request needs is away for now. The message is shown to the caller."""
 
 
+class Conflict(exceptions.APIException):
+    """The request is sound, but not in the state that things are in."""
+
+    status_code = 409
+
+
+class Unprocessable(exceptions.APIException):
+    """The request is sound, but what it asks for is too large, or cannot be done."""
+
+    status_code = 422
+
+
 class ProblemSerializer(serializers.Serializer[Any]):
     type = serializers.CharField()
     title = serializers.CharField()

@@ -1,6 +1,7 @@
 from typing import Any
 
 import msgspec
+from django.utils.http import content_disposition_header
 from rest_framework.renderers import JSONRenderer
 
 _encode = msgspec.json.Encoder().encode
@@ -15,3 +16,8 @@ class QuickJSONRenderer(JSONRenderer):
         except TypeError:
             # Types that only DRF knows, such as lazy text.
             return bytes(super().render(data, accepted_media_type, renderer_context))
+
+
+def saved_as(filename: str) -> dict[str, str]:
+    """The headers that make a browser download the response."""
+    return {"Content-Disposition": str(content_disposition_header(True, filename))}

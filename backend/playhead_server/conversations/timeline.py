@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import QuerySet
-from rest_framework.exceptions import APIException
 
+from playhead_server.api.problems import Unprocessable
 from playhead_server.conversations import ids
 from playhead_server.conversations.models import Conversation, Event, Trace
 from playhead_server.conversations.tree import replay_order
@@ -18,8 +18,8 @@ from playhead_server.dialects.types import Kind
 MAX_EVENTS_READ_WHOLE = 250_000
 
 
-class TooLongToRead(APIException):
-    status_code = 422
+class TooLongToRead(Unprocessable):
+    pass
 
 
 @dataclass(frozen=True)

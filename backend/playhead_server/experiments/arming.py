@@ -12,6 +12,7 @@ from django.utils import timezone
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
+from playhead_server.api.problems import Conflict
 from playhead_server.conversations import ids
 from playhead_server.conversations.access import find_conversation
 from playhead_server.conversations.branches.descent import descend
@@ -22,7 +23,7 @@ from playhead_server.db.locks import project_lock
 from playhead_server.experiments import limits
 from playhead_server.experiments.access import token_of, usable_runners
 from playhead_server.experiments.credentials import new_secret
-from playhead_server.experiments.errors import Conflict, not_now
+from playhead_server.experiments.errors import not_now
 from playhead_server.experiments.models import Experiment, Purpose, Status, is_armed, is_running
 from playhead_server.experiments.plans import Checked, check_plan, fork_among
 from playhead_server.experiments.redacting import Redaction

@@ -1,5 +1,4 @@
-from rest_framework.exceptions import APIException
-
+from playhead_server.api.problems import Conflict
 from playhead_server.experiments.models import Status
 
 _REASONS = {
@@ -9,14 +8,6 @@ _REASONS = {
     Status.LOST: "The run was given up as lost, since it did not check in for a minute.",
     Status.EXPIRED: "The experiment expired before it was launched. Arm it again.",
 }
-
-
-class Conflict(APIException):
-    status_code = 409
-
-
-class TooLarge(APIException):
-    status_code = 422
 
 
 def not_now(status: Status) -> Conflict:

@@ -12,8 +12,8 @@ from django.utils import timezone
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
+from playhead_server.api.problems import Conflict
 from playhead_server.experiments.arming import audit, locked
-from playhead_server.experiments.errors import Conflict
 from playhead_server.experiments.limits import MAX_PAUSES, MAX_VALUES_BYTES
 from playhead_server.experiments.models import Experiment, Pause, Status
 from playhead_server.experiments.plans import Position, check_change, fork_among

@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.request import Request
 
+from playhead_server.api.problems import Conflict
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments import limits
 from playhead_server.experiments.access import token_of
 from playhead_server.experiments.credentials import new_secret
-from playhead_server.experiments.errors import Conflict
 from playhead_server.experiments.models import Experiment, Runner, Status, is_armed
 from playhead_server.experiments.secrecy import Secret
 from playhead_server.tenancy.audit.models import Action

@@ -6,13 +6,13 @@ from typing import Any
 from playhead._rerun.concerns import concerns_of
 from playhead._rerun.recorded import RecordedCall
 from playhead._rerun.script import Script, read_script
+from playhead_server.api.problems import Conflict, Unprocessable
 from playhead_server.conversations.gaps import gaps_of
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_detail
 from playhead_server.conversations.timeline import Step, steps_in, steps_of
 from playhead_server.dialects.types import Kind
-from playhead_server.experiments.errors import Conflict, TooLarge
 from playhead_server.experiments.limits import MAX_SCRIPT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
 
@@ -68,7 +68,7 @@ def _details(conversation: Conversation, steps: Sequence[Step]) -> Iterator[dict
     for step in steps:
         size += len(originals.raw(step)[0].body)
         if size > MAX_SCRIPT_BYTES:
-            raise TooLarge(
+            raise Unprocessable(
                 f"The conversation's spans are over {MAX_SCRIPT_BYTES // 2**20} MiB, the most in which steps can be "
                 "checked, edited or paused at."
             )

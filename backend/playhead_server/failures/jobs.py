@@ -7,8 +7,8 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 
+from playhead_server.api.problems import Conflict
 from playhead_server.db.locks import project_lock
-from playhead_server.experiments.errors import Conflict
 from playhead_server.experiments.models import Experiment, Status, is_armed, is_running
 from playhead_server.failures.limits import RETRY_AFTER
 from playhead_server.failures.models import Run

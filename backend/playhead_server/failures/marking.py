@@ -13,6 +13,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from playhead_server.analysis.validators.predicates import PREDICATES
+from playhead_server.api.problems import Conflict
 from playhead_server.conversations.access import find_conversation
 from playhead_server.conversations.keeps.actions import new_keep
 from playhead_server.conversations.keeps.models import Keep, KeepKind
@@ -20,7 +21,6 @@ from playhead_server.conversations.models import Conversation
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments import arming
-from playhead_server.experiments.errors import Conflict
 from playhead_server.experiments.models import NOTHING_HELD, Experiment, Purpose, Status, is_armed, is_running
 from playhead_server.experiments.redacting import Redaction
 from playhead_server.failures.evidence.recording import judge_by_predicate

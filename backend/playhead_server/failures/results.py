@@ -11,9 +11,10 @@ from rest_framework.request import Request
 
 from playhead._failures.exit_codes import outcome_of
 from playhead_server.analysis.validators.evidence import PASS
+from playhead_server.api.problems import Conflict
 from playhead_server.conversations.models import Branch, Conversation
 from playhead_server.crypto.keyring import Keyring
-from playhead_server.experiments.errors import Conflict, not_now
+from playhead_server.experiments.errors import not_now
 from playhead_server.experiments.models import Purpose, Status
 from playhead_server.experiments.redacting import Redaction
 from playhead_server.experiments.showing import experiments, show_experiments

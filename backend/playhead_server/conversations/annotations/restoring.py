@@ -7,8 +7,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID, uuid4
 
-from rest_framework.exceptions import APIException
-
+from playhead_server.api.problems import Conflict
 from playhead_server.conversations import ids
 from playhead_server.conversations.annotations.actions import require_room
 from playhead_server.conversations.annotations.bodies import Body, new_annotation
@@ -24,8 +23,7 @@ from playhead_server.tenancy.models import Project
 Item = Mapping[str, Any]
 
 
-class NotIndexedYet(APIException):
-    status_code = 409
+class NotIndexedYet(Conflict):
     wait = 1
 
     def __init__(self, what: str) -> None:

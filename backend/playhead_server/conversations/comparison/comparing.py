@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from playhead._comparison import Comparison, compare
+from playhead_server.api.problems import Unprocessable
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_fields
@@ -18,13 +19,9 @@ MAX_MIB = 512
 _INSTEAD = "Compare them in Python, with playhead.Replayer.diff."
 
 
-class TooLargeToCompare(Exception):
-    pass
-
-
 def compare_conversations(a: Conversation, b: Conversation) -> Comparison:
     if (most := max(a.event_count, b.event_count)) > MAX_EVENTS:
-        raise TooLargeToCompare(f"One conversation has {most:,} events, and the limit is {MAX_EVENTS:,}. {_INSTEAD}")
+        raise Unprocessable(f"One conversation has {most:,} events, and the limit is {MAX_EVENTS:,}. {_INSTEAD}")
     return compare(_events(a), _events(b))
 
 
@@ -38,7 +35,7 @@ def _events(conversation: Conversation) -> Iterator[dict[str, Any]]:
             continue
         size += len(originals.raw(step)[0].body)
         if size > MAX_MIB * 2**20:
-            raise TooLargeToCompare(f"One conversation's spans are over the limit of {MAX_MIB} MiB. {_INSTEAD}")
+            raise Unprocessable(f"One conversation's spans are over the limit of {MAX_MIB} MiB. {_INSTEAD}")
         yield event_fields(step) | _payload(originals.view(step), originals)
 
 

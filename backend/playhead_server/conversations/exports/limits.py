@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from django.db.models import Sum
 
 from playhead._replay.document import MAX_BYTES, encoded
+from playhead_server.api.problems import Unprocessable
 from playhead_server.conversations.models import Conversation
 from playhead_server.storage.models import Segment, SegmentPart
 
 MAX_EXPORT_BYTES = MAX_BYTES
 
 
-class TooLargeToExport(Exception):
+class TooLargeToExport(Unprocessable):
     pass
 
 

@@ -1,5 +1,7 @@
 """A conversation's originals, as one OTLP request."""
 
+from rest_framework.exceptions import APIException
+
 from playhead_server.conversations.losses import count_losses, loss_message
 from playhead_server.conversations.models import Conversation
 from playhead_server.otlp.protobuf import write_protobuf
@@ -8,8 +10,8 @@ from playhead_server.storage.reading import read_traces
 from playhead_server.tenancy.keyrings import keyring_of
 
 
-class NoOriginals(Exception):
-    pass
+class NoOriginals(APIException):
+    status_code = 410
 
 
 def export_originals(conversation: Conversation, *, logs: bool) -> bytes:

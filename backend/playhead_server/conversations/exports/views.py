@@ -13,10 +13,10 @@ from rest_framework.views import APIView
 from playhead._render.markdown import render_markdown
 from playhead._render.text import render_text
 from playhead_server.api.bodies import read_query
-from playhead_server.api.problems import problem
+from playhead_server.api.rendering import saved_as
 from playhead_server.conversations.access import access_conversation
-from playhead_server.conversations.exports.limits import TooLargeToExport, require_exportable
-from playhead_server.conversations.exports.otlp import NoOriginals, export_originals
+from playhead_server.conversations.exports.limits import require_exportable
+from playhead_server.conversations.exports.otlp import export_originals
 from playhead_server.conversations.exports.recording import export_bundle, export_json, export_rendered
 from playhead_server.conversations.models import Conversation
 from playhead_server.tenancy.audit.models import Action
@@ -59,14 +59,8 @@ class ExportView(APIView):
         conversation, _ = access_conversation(request, conversation_id, need=READ_PAYLOADS)
         name = read_query(request, ExportQuerySerializer)["format"]
         form = _FORMATS[name]
-        try:
-            require_exportable(conversation)
-            body = form.write(conversation)
-        except TooLargeToExport as error:
-            return problem(422, str(error))
-        except NoOriginals as error:
-            return problem(410, str(error))
+        require_exportable(conversation)
+        body = form.write(conversation)
         record(request, conversation.project, Action.CONVERSATION_EXPORTED, conversation.id, format=name)
         charset = "; charset=utf-8" if form.media_type.startswith("text/") else ""
-        disposition = f'attachment; filename="{conversation.id}.{form.suffix}"'
-        return HttpResponse(body, form.media_type + charset, headers={"Content-Disposition": disposition})
+        return HttpResponse(body, form.media_type + charset, headers=saved_as(f"{conversation.id}.{form.suffix}"))

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
+from playhead_server.api.rendering import saved_as
 from playhead_server.conversations.search.pages import content_filters
 from playhead_server.conversations.search.spreadsheet import write_csv
 from playhead_server.conversations.views.listing import ConversationQuerySerializer
@@ -33,7 +34,7 @@ class ConversationCsvView(APIView):
         searched_by = content_filters(filters, standing)
         body, written, cut = write_csv(project, standing.keyring(), filters)
         record(request, project, Action.PROJECT_EXPORTED, project.id, by=searched_by, conversation_ids=written)
-        headers = {"Content-Disposition": 'attachment; filename="conversations.csv"'}
+        headers = saved_as("conversations.csv")
         if cut:
             headers["Playhead-Truncated"] = cut
         return HttpResponse(body, "text/csv; charset=utf-8", headers=headers)

@@ -5,12 +5,13 @@ from typing import Any
 
 from playhead._providers import Api
 from playhead._providers.values import Object
+from playhead_server.api.problems import Conflict
 
 API_TITLES: dict[Api, str] = {"chat": "Chat Completions", "responses": "Responses", "messages": "Messages"}
 _NAME_CHARACTERS = 60
 
 
-class Unsendable(Exception):
+class Unsendable(Conflict):
     """The message says why, to the caller."""
 
 

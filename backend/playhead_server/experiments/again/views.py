@@ -10,11 +10,10 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.api.problems import problem
 from playhead_server.api.waiting import AwaitedResponse
 from playhead_server.conversations.access import access_conversation, access_step
 from playhead_server.experiments.again import actions, serializers
-from playhead_server.experiments.again.drafts import Draft, Unsendable, edited
+from playhead_server.experiments.again.drafts import Draft, edited
 from playhead_server.experiments.again.limits import MAX_BODY_BYTES, MAX_TRIES
 from playhead_server.experiments.again.outcomes import showable
 from playhead_server.experiments.again.recorded import RecordedCall
@@ -59,9 +58,6 @@ class AgainView(APIView):
         tries = actions.send_again(request, conversation, call, outgoing, asked["tries"])
         described = _described(call, draft)
         return AwaitedResponse(lambda seconds: (found := tries.outcomes(seconds)) and described | {"tries": found})
-
-    def handle_exception(self, exc: Exception) -> Any:
-        return problem(409, str(exc)) if isinstance(exc, Unsendable) else super().handle_exception(exc)
 
 
 def _described(call: RecordedCall, draft: Draft) -> dict[str, Any]:

@@ -12,8 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.api.problems import problem
-from playhead_server.conversations.exports.limits import TooLargeToExport, require_exportable
+from playhead_server.conversations.exports.limits import require_exportable
 from playhead_server.conversations.exports.recording import export_json
 from playhead_server.conversations.models import Conversation
 from playhead_server.experiments import pausing, running
@@ -55,11 +54,8 @@ class RecordingView(APIView):
         experiment = _own(request)
         running.require(experiment, Status.ARMED, Status.RUNNING)
         parent = get_object_or_404(Conversation, id=experiment.branch.parent_id)
-        try:
-            require_exportable(parent)
-            body = export_json(parent)
-        except TooLargeToExport as error:
-            return problem(422, str(error))
+        require_exportable(parent)
+        body = export_json(parent)
         audit(request, experiment, Action.CONVERSATION_EXPORTED, format="json")
         return HttpResponse(body, "application/json")
 

@@ -9,10 +9,11 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from rest_framework.exceptions import APIException, Throttled
+from rest_framework.exceptions import Throttled
 
 from playhead_server.analysis.chat import question_in
 from playhead_server.analysis.validators.evidence import INCONCLUSIVE, Unknown, Validator, Verdict
+from playhead_server.api.problems import Unprocessable
 from playhead_server.dialects.interpret import read_failure
 from playhead_server.dialects.types import Kind
 from playhead_server.experiments.again.actions import outgoing_of
@@ -28,13 +29,9 @@ _waiting: Counter[UUID] = Counter()
 _lock = threading.Lock()
 
 
-class JudgeFailed(APIException):
-    status_code = 422
-
-
 def ask_judge(steps: Steps, judge: Validator, criteria: str, key: str, before_sending: Callable[[], None]) -> Verdict:
     if (upstream := settings.GATEWAY_UPSTREAMS.get(judge["upstream"])) is None:
-        raise JudgeFailed(f"The judge's upstream, {judge['upstream']}, is no longer one that the operator lists.")
+        raise Unprocessable(f"The judge's upstream, {judge['upstream']}, is no longer one that the operator lists.")
     if not any(step.event.has_content and not steps.is_lost(step) for step in steps.own):
         return Verdict(INCONCLUSIVE, "The recording has no inputs or outputs for the judge to read.")
     messages = messages_for(criteria, _latest_first(steps), _output(steps), secrets.token_hex(16))
@@ -49,9 +46,9 @@ def ask_judge(steps: Steps, judge: Validator, criteria: str, key: str, before_se
             raise
         outcomes = Tries(outgoing, 1, tenant_id, None, ()).outcomes(limits.JUDGE_SECONDS)
     if outcomes is None:
-        raise JudgeFailed(f"The judge had not answered after {limits.JUDGE_SECONDS} s.")
+        raise Unprocessable(f"The judge had not answered after {limits.JUDGE_SECONDS} s.")
     if error := outcomes[0]["error"]:
-        raise JudgeFailed(f"The judge's upstream failed: {error['message']}")
+        raise Unprocessable(f"The judge's upstream failed: {error['message']}")
     return verdict_in(outcomes[0]["answer"]["text"])
 
 

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import FreeTextField
 from playhead_server.api.problems import problem
+from playhead_server.api.rendering import saved_as
 from playhead_server.conversations.ids import end_user_key
 from playhead_server.lifecycle.end_users.archive import zipped
 from playhead_server.lifecycle.end_users.exporting import conversations_of, export_files
@@ -43,5 +44,5 @@ class EndUserExportView(APIView):
         return StreamingHttpResponse(
             zipped(export_files(tenant_id, user_id, conversation_ids)),
             content_type="application/zip",
-            headers={"Content-Disposition": 'attachment; filename="end-user.zip"'},
+            headers=saved_as("end-user.zip"),
         )

@@ -8,8 +8,8 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.db.models import Count, Max, Sum
 from django.utils import timezone
-from rest_framework.exceptions import APIException
 
+from playhead_server.api.problems import Conflict
 from playhead_server.conversations.keeps.models import Keep, KeepKind
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch
@@ -20,10 +20,6 @@ from playhead_server.removal.models import Buried, Erasure, Progress, Scope, Sta
 from playhead_server.tenancy.models import Project, User
 
 _MOST_NAMED = 20
-
-
-class UnderLegalHold(APIException):
-    status_code = 409
 
 
 @transaction.atomic
@@ -58,7 +54,7 @@ def request_deletion(tenant_id: UUID, project: Project | None, requester: User) 
         holds = Keep.objects.filter(kind=KeepKind.HOLD, project__in=projects)
         if held := sorted({str(key) for key in holds.values_list("conversation_id", flat=True)}):
             more = f" and {len(held) - _MOST_NAMED:,} more" if len(held) > _MOST_NAMED else ""
-            raise UnderLegalHold(
+            raise Conflict(
                 f"These conversations are under legal hold: {', '.join(held[:_MOST_NAMED])}{more}. "
                 "Release the holds first."
             )

@@ -13,7 +13,8 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.api.problems import problem
+from playhead_server.api.problems import Conflict
+from playhead_server.api.rendering import saved_as
 from playhead_server.lifecycle.erasure import targets
 from playhead_server.lifecycle.erasure.requests import request_deletion, request_erasure
 from playhead_server.lifecycle.erasure.serializers import (
@@ -77,9 +78,8 @@ class ReceiptView(APIView):
     def get(self, request: Request, erasure_id: UUID) -> HttpResponse:
         erasure = access_erasure(request, erasure_id)
         if erasure.receipt is None:
-            return problem(409, "This erasure is not complete, and has no receipt yet.")
-        disposition = f'attachment; filename="erasure-{erasure.id}.json"'
-        return HttpResponse(erasure.receipt, "application/json", headers={"Content-Disposition": disposition})
+            raise Conflict("This erasure is not complete, and has no receipt yet.")
+        return HttpResponse(erasure.receipt, "application/json", headers=saved_as(f"erasure-{erasure.id}.json"))
 
 
 class DeletableProjectView(ProjectView):

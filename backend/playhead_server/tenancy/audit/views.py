@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_query
 from playhead_server.api.paging import offset_of, page, page_of
+from playhead_server.api.rendering import saved_as
 from playhead_server.tenancy.access import access_tenant
 from playhead_server.tenancy.audit.files import as_csv, as_json_lines
 from playhead_server.tenancy.audit.finding import find_entries, in_batches
@@ -45,5 +46,5 @@ class AuditExportView(APIView):
         return StreamingHttpResponse(
             write(in_batches(find_entries(tenant_id, query))),
             content_type=f"{media_type}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="audit.{query["format"]}"'},
+            headers=saved_as(f"audit.{query['format']}"),
         )
