@@ -2,6 +2,7 @@
 
 import secrets
 from base64 import b64encode
+from collections.abc import Mapping
 
 from django.conf import settings
 from django.core.exceptions import ValidationError as InvalidEmail
@@ -15,6 +16,8 @@ from playhead_server.db.locks import project_lock
 from playhead_server.outbound.client import check_url
 from playhead_server.outbound.mail import NO_EMAIL
 from playhead_server.outbound.targets import NotSent
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
@@ -22,7 +25,7 @@ _ADDRESS, _SECRET = "alert address", "alert secret"
 
 
 def add_destination(
-    project: Project, *, name: str, channel: str, address: str, origin: str
+    caller: Caller, project: Project, *, name: str, channel: str, address: str, origin: str
 ) -> tuple[Destination, str | None]:
     """Also returns a webhook's secret, in the form that Standard Webhooks' libraries take."""
     destination = Destination(project=project, name=name, channel=channel, origin=origin)
@@ -34,23 +37,27 @@ def add_destination(
         if Destination.objects.filter(project=project).count() >= MAX_DESTINATIONS:
             raise ValidationError(f"A project may have {MAX_DESTINATIONS} destinations. Delete one first.")
         destination.save()
+        record(caller, project, Action.DESTINATION_CREATED, destination.id, name=name, channel=channel)
     return destination, "whsec_" + b64encode(secret).decode() if secret else None
 
 
 def edit_destination(
-    destination: Destination, *, origin: str, name: str | None = None, address: str | None = None
+    caller: Caller, destination: Destination, changes: Mapping[str, str], *, origin: str
 ) -> Destination:
     with project_lock(destination.project_id):
         destination = get_object_or_404(Destination, id=destination.id)
-        destination.name, destination.origin = name or destination.name, origin
-        if address is not None:
-            _set_address(destination, address)
+        destination.name, destination.origin = changes.get("name", destination.name), origin
+        if "address" in changes:
+            _set_address(destination, changes["address"])
         destination.save()
+        details = {"name": destination.name, "fields": sorted(changes)}
+        record(caller, destination.project, Action.DESTINATION_CHANGED, destination.id, **details)
     return destination
 
 
-def delete_destination(destination: Destination) -> None:
+def delete_destination(caller: Caller, destination: Destination) -> None:
     with project_lock(destination.project_id):
+        record(caller, destination.project, Action.DESTINATION_DELETED, destination.id, name=destination.name)
         pending = Delivery.objects.filter(destination=destination, status=Outcome.PENDING)
         pending.update(status=Outcome.FAILED, due_at=None, is_claimed=False, error="The destination was deleted.")
         destination.delete()

@@ -1,6 +1,6 @@
 """What admins do to rules. A firing rule that stops watching the same thing tells its destinations so."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -13,24 +13,28 @@ from playhead_server.alerts.judging import LATENCIES
 from playhead_server.alerts.limits import MAX_LATENCY_MS, MAX_RULES
 from playhead_server.alerts.models import Change, Destination, Metric, Rule, State
 from playhead_server.db.locks import project_lock
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
 from playhead_server.tenancy.models import Project
 
 _READINGS = ("evaluated_at", "value", "events", "window_start", "window_end", "judged_to", "healthy_since")
 
 
-def add_rule(project: Project, *, destination_ids: Sequence[UUID], paused: bool, **fields: Any) -> Rule:
+def add_rule(caller: Caller, project: Project, *, destination_ids: Sequence[UUID], paused: bool, **fields: Any) -> Rule:
     rule = Rule(project=project, state=State.PAUSED if paused else State.NEW, **fields)
     with project_lock(project.id):
         if Rule.objects.filter(project=project).count() >= MAX_RULES:
             raise ValidationError(f"A project may have {MAX_RULES} alert rules. Delete one first.")
         _save(rule, destination_ids)
+        record(caller, project, Action.ALERT_RULE_CREATED, rule.id, name=rule.name)
     return rule
 
 
-def edit_rule(
-    rule: Rule, *, destination_ids: Sequence[UUID] | None = None, paused: bool | None = None, **fields: Any
-) -> Rule:
+def edit_rule(caller: Caller, rule: Rule, changes: Mapping[str, Any]) -> Rule:
+    fields = dict(changes)
+    destination_ids, paused = fields.pop("destination_ids", None), fields.pop("paused", None)
     with project_lock(rule.project_id):
+        record(caller, rule.project, Action.ALERT_RULE_CHANGED, rule.id, name=rule.name, fields=sorted(changes))
         rule = _latest(rule)
         is_paused = rule.state == State.PAUSED
         if paused is not None and paused != is_paused:
@@ -47,8 +51,9 @@ def edit_rule(
     return rule
 
 
-def delete_rule(rule: Rule) -> None:
+def delete_rule(caller: Caller, rule: Rule) -> None:
     with project_lock(rule.project_id):
+        record(caller, rule.project, Action.ALERT_RULE_DELETED, rule.id, name=rule.name)
         rule = _latest(rule)
         _start_over(rule, Change.DELETED, State.NEW)
         rule.delete()

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,8 +14,6 @@ from playhead_server.api.bodies import read_json_body
 from playhead_server.api.origins import origin_of
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.roles import MANAGE_PROJECT, SEE_TIMINGS
 
 _PAGED = [PageQuerySerializer]
@@ -36,10 +33,7 @@ class RuleListView(APIView):
     )
     def post(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
-        sent = read_json_body(request, shapes.NewAlertRuleSerializer)
-        with transaction.atomic():
-            rule = rules.add_rule(project, **sent)
-            record(request, project, Action.ALERT_RULE_CREATED, rule.id, name=rule.name)
+        rule = rules.add_rule(request, project, **read_json_body(request, shapes.NewAlertRuleSerializer))
         return Response(shapes.AlertRuleSerializer(rule).data, 201)
 
 
@@ -49,18 +43,12 @@ class RuleView(APIView):
     )
     def patch(self, request: Request, rule_id: UUID) -> Response:
         rule = access_to_manage(request, Rule, rule_id)
-        sent = read_json_body(request, shapes.AlertRuleChangeSerializer)
-        with transaction.atomic():
-            record(request, rule.project, Action.ALERT_RULE_CHANGED, rule.id, name=rule.name, fields=sorted(sent))
-            rule = rules.edit_rule(rule, **sent)
+        rule = rules.edit_rule(request, rule, read_json_body(request, shapes.AlertRuleChangeSerializer))
         return Response(shapes.AlertRuleSerializer(rule).data)
 
     @extend_schema(operation_id="delete_alert_rule", responses={204: None})
     def delete(self, request: Request, rule_id: UUID) -> Response:
-        rule = access_to_manage(request, Rule, rule_id)
-        with transaction.atomic():
-            record(request, rule.project, Action.ALERT_RULE_DELETED, rule.id, name=rule.name)
-            rules.delete_rule(rule)
+        rules.delete_rule(request, access_to_manage(request, Rule, rule_id))
         return Response(status=204)
 
 
@@ -82,9 +70,7 @@ class DestinationListView(APIView):
     def post(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         sent = read_json_body(request, shapes.NewAlertDestinationSerializer)
-        with transaction.atomic():
-            added, secret = destinations.add_destination(project, origin=origin_of(request), **sent)
-            record(request, project, Action.DESTINATION_CREATED, added.id, name=added.name, channel=added.channel)
+        added, secret = destinations.add_destination(request, project, origin=origin_of(request), **sent)
         context = {"is_admin": True, "secret": secret}
         return Response(shapes.AddedAlertDestinationSerializer(added, context=context).data, 201)
 
@@ -98,18 +84,12 @@ class DestinationView(APIView):
     def patch(self, request: Request, destination_id: UUID) -> Response:
         destination = access_to_manage(request, Destination, destination_id)
         sent = read_json_body(request, shapes.AlertDestinationChangeSerializer)
-        with transaction.atomic():
-            edited = destinations.edit_destination(destination, origin=origin_of(request), **sent)
-            details = {"name": edited.name, "fields": sorted(sent)}
-            record(request, destination.project, Action.DESTINATION_CHANGED, edited.id, **details)
+        edited = destinations.edit_destination(request, destination, sent, origin=origin_of(request))
         return Response(shapes.AlertDestinationSerializer(edited, context={"is_admin": True}).data)
 
     @extend_schema(operation_id="delete_alert_destination", responses={204: None})
     def delete(self, request: Request, destination_id: UUID) -> Response:
-        destination = access_to_manage(request, Destination, destination_id)
-        with transaction.atomic():
-            record(request, destination.project, Action.DESTINATION_DELETED, destination.id, name=destination.name)
-            destinations.delete_destination(destination)
+        destinations.delete_destination(request, access_to_manage(request, Destination, destination_id))
         return Response(status=204)
 
 

@@ -12,6 +12,9 @@ from playhead_server.crypto.keyring import Keyring
 from playhead_server.db.locks import project_lock
 from playhead_server.dialects.identity import OwnKeys
 from playhead_server.redaction.models import RuleSet
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
+from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
 _PURPOSE = "redaction rules"
@@ -23,12 +26,15 @@ def rules_of(keyring: Keyring, project_id: UUID) -> Rules:
     return Rules()
 
 
-def save_rules(keyring: Keyring, project_id: UUID, rules: Rules) -> None:
-    with project_lock(project_id):
-        RuleSet.objects.filter(project_id=project_id).delete()
+def set_rules(caller: Caller, project: Project, rules: Rules) -> None:
+    # A pattern may spell out what it is meant to hide, so only their number is logged.
+    summary = msgspec.to_builtins(rules) | {"patterns": len(rules.patterns), "attributes": len(rules.attributes)}
+    with project_lock(project.id):
+        RuleSet.objects.filter(project=project).delete()
         if rules != Rules():
-            blob = keyring.encrypt(msgspec.json.encode(rules), _PURPOSE, project_id)
-            RuleSet.objects.create(project_id=project_id, encrypted_rules=blob)
+            blob = keyring_of(project.tenant_id).encrypt(msgspec.json.encode(rules), _PURPOSE, project.id)
+            RuleSet.objects.create(project=project, encrypted_rules=blob)
+        record(caller, project, Action.REDACTION_CHANGED, project.id, **summary)
 
 
 def redactor_for(keyring: Keyring, project: Project, rules: Rules) -> RecordRedactor:

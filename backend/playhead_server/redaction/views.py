@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,7 +8,7 @@ from rest_framework.views import APIView
 from playhead_server.analysis.redaction.texts import TextRedactor
 from playhead_server.api.bodies import read_json_body
 from playhead_server.redaction.preview import Sample, preview_latest
-from playhead_server.redaction.rule_sets import rules_of, save_rules
+from playhead_server.redaction.rule_sets import rules_of, set_rules
 from playhead_server.redaction.serializers import (
     RedactionPreviewSerializer,
     RedactionRulesSerializer,
@@ -18,7 +17,7 @@ from playhead_server.redaction.serializers import (
 )
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record, record_reading
+from playhead_server.tenancy.audit.recording import record_reading
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import MANAGE_PROJECT
 
@@ -36,13 +35,8 @@ class RulesView(APIView):
         """Replaces all the rules. They apply to spans that are indexed afterwards."""
         project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
         rules = rules_from(read_json_body(request, RedactionRulesSerializer))
-        shown = RedactionRulesSerializer(rules).data
-        # A pattern may spell out what it is meant to hide, so only their number is logged.
-        summary = {name: len(value) if isinstance(value, list) else value for name, value in shown.items()}
-        with transaction.atomic():
-            save_rules(keyring_of(project.tenant_id), project.id, rules)
-            record(request, project, Action.REDACTION_CHANGED, project.id, **summary)
-        return Response(shown)
+        set_rules(request, project, rules)
+        return Response(RedactionRulesSerializer(rules).data)
 
 
 class PreviewView(APIView):

@@ -1,6 +1,8 @@
-"""Create tenants and projects. Those that `ensure` may be repeated, and may race with themselves."""
+"""Create and change tenants and projects. Those that `ensure` may be repeated, and may race with themselves."""
 
-from uuid import uuid4
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_slug
@@ -79,6 +81,20 @@ def ensure_project(
         elif must_be_new:
             raise ValidationError(f"This tenant already has a project with the slug {slug!r}.")
     return project
+
+
+@transaction.atomic
+def change_tenant(caller: Caller, tenant_id: UUID, changes: Mapping[str, Any]) -> None:
+    """Only these columns: saving the whole row could put back a key that a rotation has wrapped anew."""
+    if Tenant.objects.filter(id=tenant_id).update(**changes):
+        record(caller, tenant_id, Action.TENANT_CHANGED, tenant_id, **changes)
+
+
+@transaction.atomic
+def change_project(caller: Caller, project: Project, changes: Mapping[str, Any]) -> None:
+    if Project.objects.filter(id=project.id).update(**changes):
+        details = {name.removeprefix("own_"): value for name, value in changes.items()}
+        record(caller, project, Action.PROJECT_CHANGED, project.id, **details)
 
 
 def _check_slug(what: str, slug: str) -> None:

@@ -17,13 +17,15 @@ from playhead_server.lifecycle.erasure.closing import close, projects_of
 from playhead_server.lifecycle.erasure.targets import Targets
 from playhead_server.removal.burial import bury, is_held
 from playhead_server.removal.models import Buried, Erasure, Progress, Scope, Stage
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
 from playhead_server.tenancy.models import Project, User
 
 _MOST_NAMED = 20
 
 
 @transaction.atomic
-def request_erasure(targets: Targets, requester: User) -> Erasure:
+def request_erasure(caller: Caller, targets: Targets, requester: User) -> Erasure:
     inbox = Batch.objects.filter(tenant_id=targets.tenant_id).aggregate(last=Max("id", default=0), size=Count("id"))
     erasure = _new(
         targets.tenant_id,
@@ -40,10 +42,11 @@ def request_erasure(targets: Targets, requester: User) -> Erasure:
         by_project[project_id].append(key)
     for project_id, keys in by_project.items():
         bury(erasure.id, project_id, targets.kind, keys, Progress.DUE)
+    record(caller, targets.tenant_id, Action.ERASURE_REQUESTED, erasure.id, of=erasure.scope, ids=erasure.asked)
     return erasure
 
 
-def request_deletion(tenant_id: UUID, project: Project | None, requester: User) -> Erasure:
+def request_deletion(caller: Caller, tenant_id: UUID, project: Project | None, requester: User) -> Erasure:
     """Of a project, or else of the whole tenant. It is out of everyone's reach when this returns."""
     scope = {"scope": Scope.PROJECT, "project_id": project.id} if project else {"scope": Scope.TENANT}
     erasure = _new(tenant_id, requester, **scope, last_batch_id=0, asked=1, stage=Stage.ERASING)
@@ -61,6 +64,8 @@ def request_deletion(tenant_id: UUID, project: Project | None, requester: User) 
         erasure.expected_turns = projects.aggregate(n=Sum("conversations__trace_count", default=0))["n"]
         erasure.counts = close(erasure)
         erasure.save(force_insert=True)
+        if project:
+            record(caller, project, Action.PROJECT_DELETED, project.id, slug=project.slug, erasure_id=str(erasure.id))
     return erasure
 
 

@@ -1,6 +1,5 @@
 """What the ids of a request lead to."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,11 +7,11 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
 from playhead_server.conversations import ids
 from playhead_server.conversations.branches.descent import branches_from
-from playhead_server.conversations.keeps.models import Keep, KeepKind
 from playhead_server.conversations.models import (
     Branch,
     Conversation,
@@ -22,9 +21,6 @@ from playhead_server.conversations.models import (
     Participation,
     Trace,
 )
-from playhead_server.experiments.models import Experiment
-from playhead_server.ingest.models import Batch
-from playhead_server.removal.burial import is_held
 from playhead_server.removal.models import Buried
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
@@ -52,6 +48,16 @@ class Targets:
             return Conversation.objects.filter(id__in={*self.projects, *self.branch_ids})
         branches = Conversation.objects.filter(id__in=self.branch_ids).values("id")
         return Conversation.objects.filter(id__in=_taken_part_in(list(self.projects)).union(branches))
+
+
+def targets_of(tenant_id: UUID, subject: Mapping[str, Any]) -> Targets:
+    """Of a subject that `SubjectSerializer` has passed."""
+    if "conversation_ids" in subject:
+        return conversations(tenant_id, subject["conversation_ids"])
+    if "external_ids" not in subject:
+        return end_users(tenant_id, subject.get("user_ids") or [subject["user_id"]])
+    project = get_object_or_404(Project, id=subject["project_id"], tenant_id=tenant_id, is_deleted=False)
+    return senders_conversations(project, subject["external_ids"])
 
 
 def _taken_part_in(end_user_keys: list[UUID]) -> QuerySet[Any, Any]:
@@ -95,39 +101,6 @@ def conversations(tenant_id: UUID, conversation_ids: Collection[str]) -> Targets
     found = {key: (conversation_id, project_id) for key, conversation_id, project_id in rows}
     unmatched = [text for text, key in given.items() if key not in found]
     return Targets(tenant_id, Buried.CONVERSATION, dict(found.values()), len(given), unmatched)
-
-
-def preview(targets: Targets) -> dict[str, Any]:
-    going = targets.conversations.filter(~is_held("id"))
-    by_project = Counter(dict(going.values_list("project_id").annotate(Count("id"))))
-    names = dict(Project.objects.filter(id__in=by_project).values_list("id", "name"))
-    keeps = Keep.objects.filter(conversation_id__in=going.values("id"))
-    others = Participation.objects.filter(trace__conversation_id__in=going.values("id"))
-    if targets.kind is Buried.END_USER:
-        others = others.exclude(end_user_id__in=targets.projects)
-    return going.aggregate(turns=Sum("trace_count", default=0), events=Sum("event_count", default=0)) | {
-        "conversations": by_project.total(),
-        "branches": going.filter(is_branch=True).count(),
-        "experiments": _experiments_going(targets, going),
-        "failures": keeps.filter(kind=KeepKind.FAILURE).count(),
-        "pinned": keeps.filter(kind=KeepKind.PIN).count(),
-        "other_end_users": others.values("end_user_id").distinct().count(),
-        "projects": [{"id": key, "name": names[key], "conversations": n} for key, n in by_project.most_common()],
-        "held": targets.conversations.filter(is_held("id")).order_by("id").values("id", "project_id"),
-        "unmatched": targets.unmatched,
-        "pending_batches": Batch.objects.filter(tenant_id=targets.tenant_id).count(),
-    }
-
-
-def _experiments_going(targets: Targets, going: QuerySet[Conversation]) -> int:
-    """Each goes with its parent or its branch, and at once if it has no branch yet."""
-    unborn = Experiment.objects.filter(~Exists(Conversation.objects.filter(id=OuterRef("branch_id"))))
-    found = (
-        Experiment.objects.filter(branch__parent_id__in=going.values("id")),
-        Experiment.objects.filter(branch_id__in=going.values("id")),
-        unborn.filter(branch_id__in={*targets.projects, *targets.branch_ids}),
-    )
-    return len({key for rows in found for key in rows.values_list("id", flat=True)})
 
 
 def _with_branches(keys: Collection[UUID]) -> QuerySet[Any, Any]:

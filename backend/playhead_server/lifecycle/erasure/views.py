@@ -1,9 +1,6 @@
-from typing import Any
 from uuid import UUID
 
-from django.db import transaction
-from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
@@ -15,7 +12,8 @@ from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.api.problems import Conflict
 from playhead_server.api.rendering import saved_as
-from playhead_server.lifecycle.erasure import targets
+from playhead_server.lifecycle.erasure.access import access_erasure
+from playhead_server.lifecycle.erasure.preview import preview_erasure
 from playhead_server.lifecycle.erasure.requests import request_deletion, request_erasure
 from playhead_server.lifecycle.erasure.serializers import (
     ConfirmationSerializer,
@@ -24,22 +22,12 @@ from playhead_server.lifecycle.erasure.serializers import (
     NewErasureSerializer,
     SubjectSerializer,
 )
-from playhead_server.removal.models import DELETIONS, Erasure
+from playhead_server.lifecycle.erasure.targets import targets_of
+from playhead_server.removal.models import Erasure
 from playhead_server.tenancy.access import access_project, access_tenant
-from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record
-from playhead_server.tenancy.models import Project
 from playhead_server.tenancy.roles import ERASE, MANAGE_PROJECT, OWN_TENANT
 from playhead_server.tenancy.views.projects import ProjectView
 from playhead_server.tenancy.views.tenants import TenantView
-
-
-def access_erasure(request: Request, erasure_id: UUID) -> Erasure:
-    erasure = get_object_or_404(Erasure, id=erasure_id)
-    # Whoever deleted a tenant, or a project that they were limited to, has no role there now.
-    if not (erasure.scope in DELETIONS and request.auth is None and erasure.requester_id == request.user.pk):
-        access_tenant(request, erasure.tenant_id, need=ERASE)
-    return erasure
 
 
 class ErasureListView(APIView):
@@ -52,10 +40,8 @@ class ErasureListView(APIView):
     @extend_schema(operation_id="create_erasure", request=SubjectSerializer, responses={202: NewErasureSerializer})
     def post(self, request: Request, tenant_id: UUID) -> Response:
         standing = access_tenant(request, tenant_id, need=ERASE)
-        found = _targets(tenant_id, read_json_body(request, SubjectSerializer))
-        with transaction.atomic():
-            erasure = request_erasure(found, standing.member.user)
-            record(request, tenant_id, Action.ERASURE_REQUESTED, erasure.id, of=erasure.scope, ids=erasure.asked)
+        found = targets_of(tenant_id, read_json_body(request, SubjectSerializer))
+        erasure = request_erasure(request, found, standing.member.user)
         return Response(NewErasureSerializer(erasure, context={"unmatched": found.unmatched}).data, 202)
 
 
@@ -63,8 +49,8 @@ class ErasurePreviewView(APIView):
     @extend_schema(operation_id="preview_erasure", request=SubjectSerializer, responses=ErasurePreviewSerializer)
     def post(self, request: Request, tenant_id: UUID) -> Response:
         access_tenant(request, tenant_id, need=ERASE)
-        found = _targets(tenant_id, read_json_body(request, SubjectSerializer))
-        return Response(ErasurePreviewSerializer(targets.preview(found)).data)
+        found = targets_of(tenant_id, read_json_body(request, SubjectSerializer))
+        return Response(ErasurePreviewSerializer(preview_erasure(found)).data)
 
 
 class ErasureView(APIView):
@@ -89,9 +75,7 @@ class DeletableProjectView(ProjectView):
     def delete(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=MANAGE_PROJECT)
         _require_confirmation(request, project.slug)
-        with transaction.atomic():
-            erasure = request_deletion(project.tenant_id, project, standing.member.user)
-            record(request, project, Action.PROJECT_DELETED, project.id, slug=project.slug, erasure_id=str(erasure.id))
+        erasure = request_deletion(request, project.tenant_id, project, standing.member.user)
         return Response(ErasureSerializer(erasure).data, 202)
 
 
@@ -102,18 +86,7 @@ class DeletableTenantView(TenantView):
     def delete(self, request: Request, tenant_id: UUID) -> Response:
         member = access_tenant(request, tenant_id, need=OWN_TENANT).member
         _require_confirmation(request, member.tenant.slug)
-        return Response(ErasureSerializer(request_deletion(tenant_id, None, member.user)).data, 202)
-
-
-def _targets(tenant_id: UUID, subject: dict[str, Any]) -> targets.Targets:
-    if "conversation_ids" in subject:
-        return targets.conversations(tenant_id, subject["conversation_ids"])
-    if "external_ids" not in subject:
-        return targets.end_users(tenant_id, subject.get("user_ids") or [subject["user_id"]])
-    project = Project.objects.filter(id=subject["project_id"], tenant_id=tenant_id, is_deleted=False).first()
-    if project is None:
-        raise Http404
-    return targets.senders_conversations(project, subject["external_ids"])
+        return Response(ErasureSerializer(request_deletion(request, tenant_id, None, member.user)).data, 202)
 
 
 def _require_confirmation(request: Request, slug: str) -> None:

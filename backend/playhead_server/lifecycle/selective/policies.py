@@ -1,4 +1,6 @@
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 from django.db.models import Max
 from django.utils import timezone
@@ -8,6 +10,8 @@ from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
 from playhead_server.lifecycle.selective.models import RecordingPolicy
 from playhead_server.lifecycle.selective.reasons import Reason, reasons_to_keep
+from playhead_server.tenancy.audit.models import Action
+from playhead_server.tenancy.audit.recording import Caller, record
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
@@ -18,19 +22,16 @@ def policy_of(project: Project) -> RecordingPolicy:
     return RecordingPolicy.objects.filter(project=project).first() or RecordingPolicy(project=project)
 
 
-def set_policy(
-    project: Project, *, is_selective: bool, sampled_share: float | None = None, grace_seconds: int | None = None
-) -> RecordingPolicy:
+def set_policy(caller: Caller, project: Project, changes: Mapping[str, Any]) -> RecordingPolicy:
     with project_lock(project.id):
         policy = policy_of(project)
-        if is_selective != policy.is_selective:
-            policy.applies_since = timezone.now() if is_selective else None
+        if changes["is_selective"] != policy.is_selective:
+            policy.applies_since = timezone.now() if changes["is_selective"] else None
             policy.noted_until = last_trace_number()
-        if sampled_share is not None:
-            policy.sampled_share = sampled_share
-        if grace_seconds is not None:
-            policy.grace_seconds = grace_seconds
+        policy.sampled_share = changes.get("sampled_share", policy.sampled_share)
+        policy.grace_seconds = changes.get("grace_seconds", policy.grace_seconds)
         policy.save()
+        record(caller, project, Action.RECORDING_CHANGED, project.id, **changes)
     return policy
 
 

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,8 +14,6 @@ from playhead_server.lifecycle.selective.serializers import (
     RecordingPreviewSerializer,
 )
 from playhead_server.tenancy.access import access_project
-from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.roles import MANAGE_PROJECT, SEE_TIMINGS
 
 
@@ -31,10 +28,7 @@ class RecordingView(APIView):
     )
     def put(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
-        sent = read_json_body(request, RecordingChangeSerializer)
-        with transaction.atomic():
-            policy = set_policy(project, **sent)
-            record(request, project, Action.RECORDING_CHANGED, project.id, **sent)
+        policy = set_policy(request, project, read_json_body(request, RecordingChangeSerializer))
         return Response(RecordingPolicySerializer(policy).data)
 
 

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,10 +11,8 @@ from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import FiniteFloatField, PeriodField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.tenancy.access import access_project, access_tenant, reaches
-from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.models import MAX_NAME_LENGTH, MAX_SLUG_LENGTH, Project
-from playhead_server.tenancy.provisioning import ensure_project
+from playhead_server.tenancy.provisioning import change_project, ensure_project
 from playhead_server.tenancy.roles import ABILITY_NAMES, MANAGE_PROJECT, MANAGE_TENANT, SEE_TIMINGS, Role
 from playhead_server.tenancy.views.tenants import NamedSerializer, TenantSerializer, with_standing
 
@@ -116,10 +113,6 @@ class ProjectView(APIView):
     @extend_schema(operation_id="change_project", request=ProjectChangeSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, project_id: UUID) -> Response:
         project, standing = access_project(request, project_id, need=MANAGE_PROJECT)
-        changes = read_json_body(request, ProjectChangeSerializer)
-        with transaction.atomic():
-            if Project.objects.filter(id=project.id).update(**changes):
-                details = {name.removeprefix("own_"): value for name, value in changes.items()}
-                record(request, project, Action.PROJECT_CHANGED, project.id, **details)
+        change_project(request, project, read_json_body(request, ProjectChangeSerializer))
         project.refresh_from_db()
         return Response(ProjectSerializer(with_standing(project, standing)).data)

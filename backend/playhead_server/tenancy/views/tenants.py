@@ -1,7 +1,6 @@
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,9 +11,8 @@ from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import PeriodField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.tenancy.access import Standing, access_tenant, reaches
-from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.models import MAX_NAME_LENGTH, Project, Tenant
+from playhead_server.tenancy.provisioning import change_tenant
 from playhead_server.tenancy.roles import ABILITY_NAMES, MANAGE_TENANT, OWN_TENANT, Role
 
 Row = TypeVar("Row", Tenant, Project)
@@ -67,13 +65,11 @@ class TenantView(APIView):
     @extend_schema(operation_id="change_tenant", request=TenantChangeSerializer, responses=OwnTenantSerializer)
     def patch(self, request: Request, tenant_id: UUID) -> Response:
         standing = access_tenant(request, tenant_id, need=MANAGE_TENANT)
-        tenant, changes = Tenant.objects.filter(id=tenant_id), read_json_body(request, TenantChangeSerializer)
+        changes = read_json_body(request, TenantChangeSerializer)
         if "name" in changes:
             standing.require(OWN_TENANT)
-        with transaction.atomic():
-            if tenant.update(**changes):
-                record(request, tenant_id, Action.TENANT_CHANGED, tenant_id, **changes)
-        return Response(OwnTenantSerializer(with_standing(tenant.get(), standing)).data)
+        change_tenant(request, tenant_id, changes)
+        return Response(OwnTenantSerializer(with_standing(Tenant.objects.get(id=tenant_id), standing)).data)
 
 
 def with_standing(row: Row, standing: Standing) -> Row:
