@@ -12,6 +12,7 @@ from playhead._wire import BRANCH
 from playhead_server.conversations import ids
 from playhead_server.conversations.branches.descent import sources_of
 from playhead_server.conversations.models import Trace
+from playhead_server.db.batches import batched
 from playhead_server.experiments.credentials import experiment_of_run_token
 from playhead_server.experiments.models import Experiment, Purpose, Status
 from playhead_server.ingest.senders import RunSender
@@ -62,8 +63,8 @@ def _taken(experiment: Experiment, trace_ids: set[bytes]) -> set[bytes]:
     others = Trace.objects.exclude(Q(conversation_id=experiment.branch_id) | is_astray)
     return {
         bytes(trace_id)
-        for start in range(0, len(keys), _TRACES_A_QUERY)
-        for trace_id in others.filter(key__in=keys[start : start + _TRACES_A_QUERY]).values_list("otlp_id", flat=True)
+        for some in batched(keys, _TRACES_A_QUERY)
+        for trace_id in others.filter(key__in=some).values_list("otlp_id", flat=True)
     }
 
 

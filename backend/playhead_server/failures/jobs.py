@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 
 from playhead_server.api.problems import Conflict
+from playhead_server.db.batches import batched
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments.models import Experiment, Status, is_armed, is_running
 from playhead_server.failures.limits import RETRY_AFTER
@@ -24,8 +25,8 @@ def judge_due(now: datetime) -> Iterator[None]:
     is_open = Exists(Experiment.objects.filter(is_armed() | is_running(), id=OuterRef("experiment_id")))
     due = Run.objects.filter(~is_open, due_at__lte=now, project__is_deleted=False).order_by("-due_at")
     keys = list(due.values_list("id", flat=True))
-    for start in range(0, len(keys), _RUNS_AT_ONCE):
-        for run in due.filter(id__in=keys[start : start + _RUNS_AT_ONCE]).select_related(*_RELATED):
+    for some in batched(keys, _RUNS_AT_ONCE):
+        for run in due.filter(id__in=some).select_related(*_RELATED):
             _judge(run, now)
             yield
 

@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from playhead_server.api.fields import iso_time
+from playhead_server.db.batches import batched
 from playhead_server.dialects.prices import NANO
 from playhead_server.metrics.departures import Departure, find_departures
 from playhead_server.metrics.histogram import BINS_A_DOUBLING, lower_ms
@@ -88,7 +89,7 @@ def _operations(now: Table, before: Table) -> tuple[list[dict[str, Any]], list[d
         if not (whole := total(buckets)).events:
             continue
         width = -(-len(buckets) // _SPARKLINE_POINTS)
-        points = [total(buckets[at : at + width]) for at in range(0, len(buckets), width)]
+        points = [total(some) for some in batched(buckets, width)]
         operations.append(
             {
                 "kind": kind,

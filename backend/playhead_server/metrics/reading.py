@@ -11,6 +11,7 @@ from django.db.models import Max, Min, Q
 from playhead_server.conversations.models import Event
 from playhead_server.conversations.readings import label
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.dialects.prices import NANO
 from playhead_server.metrics.models import LABELS, RESOLUTIONS, Rollup, Series
 from playhead_server.metrics.periods import Period, cover
@@ -90,6 +91,4 @@ def recorded_times(project_id: UUID) -> tuple[int, int] | None:
 
 
 def _any_of(conditions: Iterable[Q]) -> Iterator[Q]:
-    listed = list(conditions)
-    for at in range(0, len(listed), _RANGES_A_QUERY):
-        yield Q(*listed[at : at + _RANGES_A_QUERY], _connector=Q.OR)
+    return (Q(*some, _connector=Q.OR) for some in batched(conditions, _RANGES_A_QUERY))

@@ -13,6 +13,7 @@ from django.db.models.functions import Length
 
 from playhead_server.conversations.models import Conversation
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.quotas.models import Measurement
 from playhead_server.removal.models import Erasure, Scope
 from playhead_server.storage.models import Chunk, Segment
@@ -37,8 +38,8 @@ def measure_due(now: datetime, *, everything: bool = False) -> Iterator[None]:
     # Apart, so that a vast tenant without a quota does not make the counts that matter less frequent.
     for has_quota, every_seconds in ((True, _EVERY_SECONDS_WITH_A_QUOTA), (False, _EVERY_SECONDS)):
         tenant_ids = [key for key, quota in quotas if (quota is not None) == has_quota]
-        for start in range(0, len(tenant_ids), _TENANTS_AT_ONCE):
-            _measure(tenant_ids[start : start + _TENANTS_AT_ONCE], now, every_seconds)
+        for some in batched(tenant_ids, _TENANTS_AT_ONCE):
+            _measure(some, now, every_seconds)
             yield
 
 

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
 from django.db import connection
 
+from playhead_server.db.batches import batched
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import AT_ONCE, ObjectMissing, ObjectStore, StoreTrouble, side_by_side
 from playhead_server.storage.objects.folder import FolderStore
@@ -48,8 +48,7 @@ def _raise(error: OSError) -> None:
 
 def for_each(work: Callable[[str], object], names: Iterable[str]) -> Iterator[str]:
     """Several at a time. Yields the keys of those that were missing."""
-    left = iter(names)
-    while some := list(islice(left, AT_ONCE)):
+    for some in batched(names, AT_ONCE):
         for key, outcome in zip(some, side_by_side(work, some), strict=True):
             if isinstance(outcome, StoreTrouble):
                 raise outcome

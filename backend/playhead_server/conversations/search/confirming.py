@@ -2,9 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 from uuid import UUID
 
 from playhead_server.analysis.search.finding import Finder, Hit
@@ -14,6 +13,7 @@ from playhead_server.conversations.matches import SLOWEST_FIRST, Match, as_match
 from playhead_server.conversations.search.candidates import Candidate, as_candidates
 from playhead_server.conversations.search.wanted import Wanted
 from playhead_server.crypto.envelope import Unreadable
+from playhead_server.db.batches import batched_by_weight
 from playhead_server.otlp.spans import Record
 from playhead_server.storage.holdings import Holding, Moved, Shelf
 from playhead_server.storage.objects.base import StoreTrouble
@@ -22,8 +22,6 @@ from playhead_server.storage.segments import SEGMENT_BYTES
 logger = logging.getLogger(__name__)
 _MOST_BYTES_AT_ONCE = 2 * SEGMENT_BYTES
 _ATTEMPTS = 5
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Confirmed:
 
 
 def confirm_each(wanted: Wanted, candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Confirmed | None]]:
-    for group in _within_memory(candidates, _weight):
+    for group in batched_by_weight(candidates, _weight, _MOST_BYTES_AT_ONCE):
         # One that is too large by itself fetches its blobs as it goes.
         fits = _weight(group[0]) <= _MOST_BYTES_AT_ONCE
         to_open = [holding for one in group for holding in one.to_open]
@@ -75,7 +73,7 @@ def _confirm(candidate: Candidate, shelf: Shelf | None, events: list[Match]) -> 
 
 
 def _read(candidate: Candidate, holdings: list[Holding], shelf: Shelf | None) -> Iterator[list[Record]]:
-    for group in _within_memory(holdings, lambda holding: holding.weight):
+    for group in batched_by_weight(holdings, lambda holding: holding.weight, _MOST_BYTES_AT_ONCE):
         source = shelf or Shelf(candidate.wanted.keyring, group, candidate.wanted.outage)
         records = (record for holding in group for record in _open(candidate, source, holding))
         # A segment may also hold a trace that has since moved to another conversation.
@@ -105,16 +103,3 @@ def _selected_events(wanted: Wanted, candidates: list[Candidate]) -> dict[UUID, 
 
 def _weight(candidate: Candidate) -> int:
     return sum(holding.weight for holding in candidate.to_open)
-
-
-def _within_memory(items: Iterable[T], weight_of: Callable[[T], int]) -> Iterator[list[T]]:
-    group: list[T] = []
-    total = 0
-    for item in items:
-        if group and total + weight_of(item) > _MOST_BYTES_AT_ONCE:
-            yield group
-            group, total = [], 0
-        group.append(item)
-        total += weight_of(item)
-    if group:
-        yield group

@@ -13,6 +13,7 @@ from playhead_server.conversations.search.candidates import Candidate, as_candid
 from playhead_server.conversations.search.confirming import Confirmed, confirm_each
 from playhead_server.conversations.search.results import matches_of
 from playhead_server.conversations.search.wanted import Wanted
+from playhead_server.db.batches import batched
 from playhead_server.storage.filters import Need, traces_that_may_meet
 
 SECONDS_A_PAGE = 0.8
@@ -64,8 +65,7 @@ def _batches(wanted: Wanted, found: QuerySet[Conversation], after: Position | No
         yield candidates, after
         if after is not None and (rare := _rare_need(wanted, candidates)):
             shortlist, end = _shortlist(wanted, rare, after)
-            for start in range(0, len(shortlist), BATCH):
-                some = shortlist[start : start + BATCH]
+            for some in batched(shortlist, BATCH):
                 rows = list(following(found, after).filter(id__in=[key for _, key in some]))
                 after = some[-1]
                 yield as_candidates(wanted, rows), end if after == shortlist[-1] else after

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import islice
 
 from django.db import transaction
 from django.utils import timezone
 
 from playhead_server.conversations.models import Trace
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch
 from playhead_server.lifecycle.erasure.closing import close, projects_of
@@ -48,7 +48,7 @@ def doom_stray_objects(erasure: Erasure) -> None:
         return
     listed, now = store.list(keys.segments_of(erasure.tenant_id, erasure.project_id)), timezone.now()
     owner = {"tenant_id": erasure.tenant_id, "project_id": erasure.project_id or erasure.tenant_id}
-    while page := list(islice(listed, _ROWS_AT_ONCE)):
+    for page in batched(listed, _ROWS_AT_ONCE):
         bulk.upsert([DoomedObject(key=one.key, doomed_at=now, due_at=now, **owner) for one in page], unique=["key"])
 
 

@@ -14,6 +14,7 @@ from playhead_server.conversations.saved_views.models import SavedView
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Quarantined
 from playhead_server.lifecycle.erasure.counting import add_counts
@@ -26,6 +27,7 @@ from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project
 
 _ROWS_AT_ONCE = 50
+_KEYS_A_QUERY = 10_000
 _PIECES = re.compile(r"\w+|\W")
 _MOST_PIECES_IN_AN_ID = 24
 # The end user "24" is not what a view called "Last 24 hours" is about.
@@ -64,9 +66,8 @@ def erase_saved_views(erasure: Erasure, project: Project) -> None:
     for view in bulk.load(views):
         with suppress(Unreadable):
             mentioned = _mentioned(keyring, project.id, body_of(keyring, view))
-            for start in range(0, len(mentioned), 10_000):
-                if buried.filter(key__in=mentioned[start : start + 10_000]).exists():
-                    mentioning.append(view.id)
+            if any(buried.filter(key__in=some).exists() for some in batched(mentioned, _KEYS_A_QUERY)):
+                mentioning.append(view.id)
     naming = Q(end_user_key__in=buried) | Q(conversation_key__in=buried) | Q(trace_key__in=buried)
     with project_lock(project.id):
         add_counts(erasure, Counter(saved_views=views.filter(naming | Q(id__in=mentioning)).delete()[0]))

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from playhead_server.crypto import envelope
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched, batched_by_weight
 from playhead_server.db.locks import project_lock, unclaimed
 from playhead_server.lifecycle.rotation.columns import Column
 
@@ -40,16 +42,10 @@ def older_rows(column: Column, tenant_id: UUID, version: int, after: str | None)
         .order_by("pk")
         .values_list("pk", Length(column.name))[:_ROWS_TO_FIND]
     ):
-        step: list[Any] = []
-        size = 0
-        for pk, length in found:
-            if step and (len(step) == ROWS_AT_ONCE or size + length > _BYTES_AT_ONCE):
-                yield step
-                step, size = [], 0
-            step.append(pk)
-            size += length
-        yield step
-        after = str(step[-1])
+        for some in batched(found, ROWS_AT_ONCE):
+            for step in batched_by_weight(some, itemgetter(1), _BYTES_AT_ONCE):
+                yield [pk for pk, _ in step]
+        after = str(found[-1][0])
 
 
 def reencrypt(keyring: Keyring, column: Column, pks: list[Any]) -> Outcome:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import islice
 
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.storage.models import DoomedObject, Segment, StoreState
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import Listed
@@ -23,7 +23,7 @@ def sweep_orphans(now: datetime, *, at_once: bool = False) -> Iterator[None]:
     if not (at_once or state.swept_until or state.swept_at is None or state.swept_at <= now - _EVERY):
         return
     listed = store.list(keys.SEGMENTS, after="" if at_once else state.swept_until)
-    while page := list(islice(listed, _AT_ONCE)):
+    for page in batched(listed, _AT_ONCE):
         _doom_orphans([found for found in page if found.modified_at <= now - _OLD_ENOUGH], now)
         StoreState.objects.update(swept_until=page[-1].key)
         yield

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from importlib.metadata import version
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from django.conf import settings
@@ -20,6 +20,7 @@ from django.utils import timezone
 
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.root import fingerprint
+from playhead_server.db.batches import batched
 from playhead_server.db.durable import sync_folder
 from playhead_server.db.locks import is_postgres, sole_runner
 from playhead_server.db.snapshots import snapshot
@@ -132,8 +133,7 @@ def _copy(objects: Path, names: Iterator[str]) -> int:
 
 def _drop_unneeded(objects: Path) -> None:
     """Those that were erased, expired or rewritten after they had been copied."""
-    copied = keys_at(objects, keys.SEGMENTS)
-    while some := list(islice(copied, _KEYS_AT_ONCE)):
+    for some in batched(keys_at(objects, keys.SEGMENTS), _KEYS_AT_ONCE):
         living = Segment.objects.filter(id__in=filter(None, map(keys.segment_id_in, some)))
         for key in set(some).difference(living.values_list("object_key", flat=True)):
             (objects / key).unlink()

@@ -1,7 +1,10 @@
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Expression, QuerySet
+
+from playhead_server.db.batches import batched_by_weight
 
 _ROWS_AT_ONCE = 500
 MOST_BYTES = 32 * 1024 * 1024
@@ -14,13 +17,6 @@ def pages(rows: QuerySet[Any], size: Expression | str, most: int = MOST_BYTES) -
         return
     left = rows = rows.filter(pk__lte=last).order_by("pk")
     while found := list(left.values_list("pk", size)[:_ROWS_AT_ONCE]):
-        page: list[Any] = []
-        total = 0
-        for pk, more in found:
-            if page and total + more > most:
-                yield page
-                page, total = [], 0
-            page.append(pk)
-            total += more
-        yield page
-        left = rows.filter(pk__gt=page[-1])
+        for page in batched_by_weight(found, itemgetter(1), most):
+            yield [pk for pk, _ in page]
+        left = rows.filter(pk__gt=found[-1][0])

@@ -10,6 +10,7 @@ from playhead_server.conversations.models import Event, Trace
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
+from playhead_server.db.batches import batched
 from playhead_server.db.snapshots import snapshot
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.otlp.spans import RawSpan, Record
@@ -67,8 +68,7 @@ class Payloads:
         for segment in segments:
             if segment.id not in filtered:
                 self._add("index_disagrees", segment, parts[segment.id], "It has no filter, so search passes it over.")
-        for start in range(0, len(segments), AT_ONCE):
-            some = segments[start : start + AT_ONCE]
+        for some in batched(segments, AT_ONCE):
             for segment, blob in zip(some, side_by_side(self._fetch, some), strict=True):
                 if isinstance(blob, StoreTrouble):
                     self._trouble, self._unfetched = blob, self._unfetched + 1
