@@ -25,6 +25,19 @@ def find_conversation(conversation_id: UUID) -> Conversation | None:
     )
 
 
+def first_turn_of(conversation: Conversation) -> int | None:
+    return conversation.traces.order_by("received_at").values_list("id", flat=True).first()
+
+
+def find_again(conversation: Conversation, first_turn: int | None) -> Conversation:
+    """Under the project's lock, after reading it outside: it may have joined another, or lost what was read."""
+    if (current := find_conversation(conversation.id)) is None or not current.traces.filter(
+        id=first_turn or 0
+    ).exists():
+        raise Http404
+    return current
+
+
 def access_conversation(request: Request, conversation_id: UUID, *, need: Ability) -> tuple[Conversation, Standing]:
     """To need its payloads is to open it, and goes into the audit log."""
     if (conversation := find_conversation(conversation_id)) is None:

@@ -1,6 +1,6 @@
 """A selection of events. All its conditions must hold for one event."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -93,9 +93,12 @@ def event_conditions(selection: Mapping[str, Any]) -> Q:
     """Empty, and so false, if the selection asks nothing of the rows."""
     conditions = {lookup: selection[name] for name, lookup in _PLAIN.items() if name in selection}
     conditions |= {lookup: round(selection[ms] * 10**6) for ms, lookup in _MILLISECONDS.items() if ms in selection}
-    for name in _LABELS:
-        if name in selection:
-            conditions[name] = label(selection[name]) or ("" if name == "name" else None)
+    conditions |= label_conditions(selection, _LABELS)
     if "status" in selection:
         conditions["failed"] = selection["status"] == "error"
     return Q(**conditions) & IS_TURN if selection.get("turns") else Q(**conditions)
+
+
+def label_conditions(selection: Mapping[str, Any], names: Iterable[str]) -> dict[str, str | None]:
+    """An empty label matches events that have none, which is null but for a name."""
+    return {name: label(selection[name]) or ("" if name == "name" else None) for name in names if name in selection}

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db.models import Max
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from rest_framework.exceptions import ParseError
@@ -14,7 +13,7 @@ from rest_framework.request import Request
 
 from playhead_server.api.problems import Conflict
 from playhead_server.conversations import ids
-from playhead_server.conversations.access import find_conversation
+from playhead_server.conversations.access import find_again, first_turn_of
 from playhead_server.conversations.branches.descent import descend
 from playhead_server.conversations.models import Branch, Conversation
 from playhead_server.conversations.texts import Text
@@ -22,7 +21,6 @@ from playhead_server.crypto.keyring import Keyring
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments import limits
 from playhead_server.experiments.access import token_of, usable_runners
-from playhead_server.experiments.credentials import new_secret
 from playhead_server.experiments.errors import not_now
 from playhead_server.experiments.models import Experiment, Purpose, Status, is_armed, is_running
 from playhead_server.experiments.plans import Checked, check_plan, fork_among
@@ -34,7 +32,7 @@ from playhead_server.experiments.signals import armed
 from playhead_server.ingest.models import Batch
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record
-from playhead_server.tenancy.credentials import LAUNCH_CODE_PREFIX
+from playhead_server.tenancy.credentials import LAUNCH_CODE_PREFIX, digest_of, new_secret
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Member
 
@@ -52,17 +50,16 @@ def arm(
     keyring, project, runner_id = keyring_of(author.tenant_id), parent.project, plan.get("runner_id")
     if runner_id and not usable_runners(project.id, author).filter(id=runner_id).exists():
         raise ParseError("runner_id: No such runner is waiting, or it is not shared with you.")
-    first_turn = parent.traces.order_by("received_at").values_list("id", flat=True).first()
+    first_turn = first_turn_of(parent)
     plan = {**plan, "edits": list(map(Redaction(keyring, project.id).of_change, plan.get("edits", [])))}
     checked = check_plan(parent, plan)
     experiment = _new_experiment(keyring, project.id, plan, checked)
     experiment.author, experiment.author_token = author, token_of(request)
     experiment.purpose, experiment.repeat_of = purpose, series_id or first_of_series(keyring, parent, plan)
-    code, experiment.launch_digest = (None, None) if runner_id else new_secret(LAUNCH_CODE_PREFIX)
+    code = None if runner_id else new_secret(LAUNCH_CODE_PREFIX)
+    experiment.launch_digest = code and digest_of(code)
     with project_lock(project.id):
-        # What the plan quotes may have been removed, or have joined another conversation, while it was checked.
-        if (current := find_conversation(parent.id)) is None or not current.traces.filter(id=first_turn or 0).exists():
-            raise Http404
+        current = find_again(parent, first_turn)
         _require_room(current, purpose)
         branch_id = ids.branch_key(keyring, project.id, experiment.branch_name)
         experiment.branch = Branch.objects.create(

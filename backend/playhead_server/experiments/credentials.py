@@ -1,6 +1,5 @@
 """Launch codes and run tokens. Nothing is cached, so each stops working with the next request."""
 
-import secrets
 from typing import Any
 
 from django.utils import timezone
@@ -25,12 +24,6 @@ from playhead_server.tenancy.models import User
 from playhead_server.tenancy.roles import EXPERIMENT
 
 _GONE = "or its experiment is gone with a conversation that was erased or expired."
-
-
-def new_secret(prefix: str) -> tuple[str, str]:
-    """And its digest."""
-    secret = prefix + secrets.token_hex(32)
-    return secret, digest_of(secret)
 
 
 def experiment_of_launch_code(secret: str) -> Experiment:

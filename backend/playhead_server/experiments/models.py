@@ -1,19 +1,16 @@
 """Rows are created and deleted only under the project's lock, since erasure must find them all."""
 
 from datetime import datetime
-from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from playhead_server.conversations.ids import BRANCH_PREFIX
 from playhead_server.conversations.models import Branch
+from playhead_server.db.relations import PASSING, UNCHECKED
 from playhead_server.experiments.limits import LOST_AFTER
 from playhead_server.tenancy.models import ApiToken, Member, Project
 
-_UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
-# Null when joined, once the member or token is gone.
-_PASSING: dict[str, Any] = _UNCHECKED | {"related_name": "+", "null": True, "db_index": False}
 NOTHING_HELD = "none"
 
 
@@ -41,8 +38,8 @@ class Runner(models.Model):
     """A process on a member's machine that waits for experiments."""
 
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    owner = models.ForeignKey(Member, **_PASSING)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
+    owner = models.ForeignKey(Member, **PASSING)
     encrypted_description = models.BinaryField()
     is_shared = models.BooleanField()
     is_busy = models.BooleanField(default=False)
@@ -51,13 +48,13 @@ class Runner(models.Model):
 
 class Experiment(models.Model):
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    branch = models.OneToOneField(Branch, related_name="experiment", **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
+    branch = models.OneToOneField(Branch, related_name="experiment", **UNCHECKED)
     # Its launch code and run token work only while both the author and the runner's owner may experiment.
-    author = models.ForeignKey(Member, **_PASSING)
-    author_token = models.ForeignKey(ApiToken, **_PASSING)
-    host = models.ForeignKey(Member, **_PASSING)
-    host_token = models.ForeignKey(ApiToken, **_PASSING)
+    author = models.ForeignKey(Member, **PASSING)
+    author_token = models.ForeignKey(ApiToken, **PASSING)
+    host = models.ForeignKey(Member, **PASSING)
+    host_token = models.ForeignKey(ApiToken, **PASSING)
     runner_id = models.UUIDField(null=True, db_index=True)
     launch_digest = models.CharField(max_length=64, null=True, unique=True)
     run_digest = models.CharField(max_length=64, null=True, unique=True)
@@ -118,8 +115,8 @@ def is_running() -> models.Q:
 
 class Pause(models.Model):
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    experiment = models.ForeignKey(Experiment, related_name="pauses", **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
+    experiment = models.ForeignKey(Experiment, related_name="pauses", **UNCHECKED)
     event_id = models.TextField()
     kind = models.TextField()
     will_run_live = models.BooleanField()
@@ -127,4 +124,4 @@ class Pause(models.Model):
     created_at = models.DateTimeField()
     encrypted_decision = models.BinaryField(null=True)
     decided_at = models.DateTimeField(null=True)
-    decided_by = models.ForeignKey(Member, **_PASSING)
+    decided_by = models.ForeignKey(Member, **PASSING)

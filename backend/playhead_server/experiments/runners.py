@@ -13,12 +13,11 @@ from playhead_server.api.problems import Conflict
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments import limits
 from playhead_server.experiments.access import token_of
-from playhead_server.experiments.credentials import new_secret
 from playhead_server.experiments.models import Experiment, Runner, Status, is_armed
 from playhead_server.experiments.secrecy import Secret
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record
-from playhead_server.tenancy.credentials import LAUNCH_CODE_PREFIX
+from playhead_server.tenancy.credentials import LAUNCH_CODE_PREFIX, digest_of, new_secret
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Member, Project
 
@@ -57,9 +56,9 @@ def poll(request: Request, runner: Runner, *, is_busy: bool) -> str | None:
                 waiting.update(expires_at=now + limits.LOST_AFTER)
     if is_busy or (oldest := waiting.order_by("created_at").values_list("id", flat=True).first()) is None:
         return None
-    code, digest = new_secret(LAUNCH_CODE_PREFIX)
+    code = new_secret(LAUNCH_CODE_PREFIX)
     is_taken = waiting.filter(id=oldest).update(
-        launch_digest=digest,
+        launch_digest=digest_of(code),
         host_id=runner.owner_id,
         host_token=token_of(request),
         expires_at=now + limits.LAUNCH_CODE_LIFETIME,

@@ -10,13 +10,12 @@ from rest_framework.request import Request
 from playhead_server.conversations.branches.descent import sources_of
 from playhead_server.conversations.models import Trace
 from playhead_server.experiments.arming import audit, end, locked
-from playhead_server.experiments.credentials import new_secret
 from playhead_server.experiments.errors import not_now
 from playhead_server.experiments.models import Experiment, Status, is_running
 from playhead_server.experiments.redacting import Redaction
 from playhead_server.experiments.secrecy import Secret
 from playhead_server.tenancy.audit.models import Action
-from playhead_server.tenancy.credentials import RUN_TOKEN_PREFIX
+from playhead_server.tenancy.credentials import RUN_TOKEN_PREFIX, digest_of, new_secret
 from playhead_server.tenancy.keyrings import keyring_of
 
 # Most check-ins then only read.
@@ -27,7 +26,8 @@ def launch(request: Request, experiment: Experiment) -> tuple[Experiment, str]:
     """Spends the launch code, and returns the run token. Of two requests at once, one is refused."""
     with locked(experiment) as current:
         require(current, Status.ARMED)
-        token, current.run_digest = new_secret(RUN_TOKEN_PREFIX)
+        token = new_secret(RUN_TOKEN_PREFIX)
+        current.run_digest = digest_of(token)
         current.started_at = current.checked_in_at = timezone.now()
         current.save(update_fields=["run_digest", "started_at", "checked_in_at"])
         audit(request, current, Action.EXPERIMENT_LAUNCHED)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
 from playhead_server.explain.samples import Sample
+from playhead_server.metrics.likelihood import log_likelihood_ratio
 
 
 def chance_of(hits: int, size: int, other_hits: int, other_size: int) -> float:
@@ -19,11 +20,7 @@ def evidence(hits: int, size: int, other_hits: int, other_size: int) -> float:
     """The log-likelihood ratio for the first side having the greater share, and 0 if it has not."""
     if hits * other_size <= other_hits * size:
         return 0
-    return _fit(hits, size) + _fit(other_hits, other_size) - _fit(hits + other_hits, size + other_size)
-
-
-def _fit(hits: int, size: int) -> float:
-    return sum(part * math.log(part / size) for part in (hits, size - hits) if part)
+    return log_likelihood_ratio(hits, size, other_hits, other_size)
 
 
 def weights(sides: Sequence[Sequence[Sample]], held: Sequence[Sequence[bool]]) -> list[list[float]]:

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from rest_framework.exceptions import ParseError
@@ -14,7 +13,7 @@ from rest_framework.request import Request
 
 from playhead_server.analysis.validators.predicates import PREDICATES
 from playhead_server.api.problems import Conflict
-from playhead_server.conversations.access import find_conversation
+from playhead_server.conversations.access import find_again, first_turn_of
 from playhead_server.conversations.keeps.actions import new_keep
 from playhead_server.conversations.keeps.models import Keep, KeepKind
 from playhead_server.conversations.models import Conversation
@@ -42,15 +41,13 @@ def failures() -> QuerySet[Failure]:
 
 def mark(request: Request, conversation: Conversation, author: Member, sent: Mapping[str, Any]) -> Failure:
     keyring, key, validator = keyring_of(author.tenant_id), uuid4(), sent.get("validator")
-    first_turn = conversation.traces.order_by("received_at").values_list("id", flat=True).first()
+    first_turn = first_turn_of(conversation)
     body = {"expected": sent["expected"], "validator": validator, "original": None}
     if validator and validator["type"] in PREDICATES:
         outcome, reason, _ = judge_by_predicate(keyring, conversation, validator)
         body["original"] = {"outcome": outcome, "reason": reason}
     with project_lock(conversation.project_id):
-        current = find_conversation(conversation.id)
-        if current is None or not current.traces.filter(id=first_turn or 0).exists():
-            raise Http404
+        current = find_again(conversation, first_turn)
         if Keep.objects.filter(conversation=current, kind=KeepKind.FAILURE).count() >= MAX_FAILURES_A_CONVERSATION:
             raise Conflict(f"A conversation can have at most {MAX_FAILURES_A_CONVERSATION} failures.")
         (keep := new_keep(current, KeepKind.FAILURE, author)).save(force_insert=True)

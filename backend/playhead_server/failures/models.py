@@ -1,17 +1,13 @@
 """Rows are created and deleted only under the project's lock, since erasure must find them all."""
 
-from typing import Any
 from uuid import UUID
 
 from django.db import models
 
 from playhead_server.conversations.keeps.models import Keep
+from playhead_server.db.relations import PASSING, UNCHECKED
 from playhead_server.experiments.models import Purpose, Status
 from playhead_server.tenancy.models import Member, Project
-
-_UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
-# Null when joined, once the member is gone.
-_PASSING: dict[str, Any] = _UNCHECKED | {"related_name": "+", "null": True, "db_index": False}
 
 
 class Outcome(models.TextChoices):
@@ -30,10 +26,10 @@ class Source(models.TextChoices):
 
 class Failure(models.Model):
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", db_index=False, **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", db_index=False, **UNCHECKED)
     # It names the conversation, and follows it into any that it joins.
-    keep = models.OneToOneField(Keep, related_name="+", **_UNCHECKED)
-    author = models.ForeignKey(Member, **_PASSING)
+    keep = models.OneToOneField(Keep, related_name="+", **UNCHECKED)
+    author = models.ForeignKey(Member, **PASSING)
     created_at = models.DateTimeField()
     encrypted_body = models.BinaryField()
 
@@ -50,15 +46,15 @@ class Run(models.Model):
     """An experiment, as one failure sees it. The row outlasts the experiment and its recording."""
 
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    failure = models.ForeignKey(Failure, related_name="runs", db_index=False, **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
+    failure = models.ForeignKey(Failure, related_name="runs", db_index=False, **UNCHECKED)
     experiment_id = models.UUIDField()
     branch_id = models.UUIDField(db_index=True)
     purpose = models.TextField(choices=Purpose)
     # The run whose branch it starts from. Null where that is the failed conversation.
-    previous = models.ForeignKey("self", **_PASSING)
+    previous = models.ForeignKey("self", **PASSING)
     series_id = models.UUIDField()
-    author = models.ForeignKey(Member, **_PASSING)
+    author = models.ForeignKey(Member, **PASSING)
     created_at = models.DateTimeField()
     encrypted_origin = models.BinaryField(null=True)
     inherited_changes = models.IntegerField(default=0)
@@ -73,7 +69,7 @@ class Run(models.Model):
     outcome = models.TextField(choices=Outcome, null=True)
     source = models.TextField(choices=Source, null=True)
     is_refused = models.BooleanField(default=False)
-    judged_by = models.ForeignKey(Member, **_PASSING)
+    judged_by = models.ForeignKey(Member, **PASSING)
     judged_at = models.DateTimeField(null=True)
     encrypted_result = models.BinaryField(null=True)
 
@@ -90,15 +86,15 @@ class Run(models.Model):
 class Quote(models.Model):
     """The part of a result's reason that may repeat the run's recording, and so goes with that."""
 
-    run = models.OneToOneField(Run, primary_key=True, related_name="quote", **_UNCHECKED)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
+    run = models.OneToOneField(Run, primary_key=True, related_name="quote", **UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
     encrypted_text = models.BinaryField()
 
 
 class Proof(models.Model):
     id = models.UUIDField(primary_key=True)
-    project = models.ForeignKey(Project, related_name="+", **_UNCHECKED)
-    failure = models.ForeignKey(Failure, related_name="proofs", **_UNCHECKED)
-    run = models.OneToOneField(Run, related_name="proof", **_UNCHECKED)
+    project = models.ForeignKey(Project, related_name="+", **UNCHECKED)
+    failure = models.ForeignKey(Failure, related_name="proofs", **UNCHECKED)
+    run = models.OneToOneField(Run, related_name="proof", **UNCHECKED)
     created_at = models.DateTimeField()
     encrypted_body = models.BinaryField()

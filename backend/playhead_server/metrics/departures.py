@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from playhead_server.metrics.histogram import BINS_A_DOUBLING, bin_of
+from playhead_server.metrics.likelihood import log_likelihood_ratio
 from playhead_server.metrics.tally import Tally, total
 
 # Of the log-likelihood ratio. Many stretches, thresholds and operations are tried, so chance alone reaches about 10.
@@ -67,7 +68,7 @@ def _stretch(
         rest_affected, rest = all_affected - affected, all_events - events
         if affected < _LEAST_AFFECTED or rest < _LEAST_BASELINE:
             break
-        evidence = _fit(affected, events) + _fit(rest_affected, rest) - _fit(all_affected, all_events)
+        evidence = log_likelihood_ratio(affected, events, rest_affected, rest)
         found = Departure(metric, best, evidence, affected, events, rest_affected / rest)
         # Again, with the share that best tells these two rates apart, which trims quiet buckets off the ends.
         high, low = (affected + 0.5) / (events + 1), (rest_affected + 0.5) / (rest + 1)
@@ -88,7 +89,3 @@ def _heaviest_run(weights: Sequence[float]) -> range:
         if running > most:
             best, most = range(start, at + 1), running
     return best
-
-
-def _fit(affected: int, events: int) -> float:
-    return sum(part * math.log(part / events) for part in (affected, events - affected) if part)

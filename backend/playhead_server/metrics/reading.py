@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Max, Min, Q
 
 from playhead_server.conversations.models import Event
-from playhead_server.conversations.readings import label
+from playhead_server.conversations.selection import label_conditions
 from playhead_server.db import bulk
 from playhead_server.db.batches import batched
 from playhead_server.dialects.prices import NANO
@@ -56,7 +56,7 @@ class Table:
 
 def read_table(project_id: UUID, period: Period, filters: Mapping[str, Any]) -> Table:
     """`filters` may have any of the labels, where an empty one means none, and `turns`."""
-    conditions = {name: label(filters[name]) or ("" if name == "name" else None) for name in LABELS if name in filters}
+    conditions = label_conditions(filters, LABELS)
     series = Series.objects.filter(project_id=project_id, **conditions)
     series = series.filter(is_turn=True) if filters.get("turns") else series
     chosen = Q(series_id__in=series.values("id")) if conditions or filters.get("turns") else Q()

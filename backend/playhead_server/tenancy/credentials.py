@@ -28,6 +28,10 @@ _NOTE_USE_EVERY = timedelta(minutes=1)
 C = TypeVar("C", IngestKey, ApiToken)
 
 
+def new_secret(prefix: str = "") -> str:
+    return prefix + secrets.token_hex(32)
+
+
 def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
@@ -41,7 +45,7 @@ def bearer_secret(authorization: str) -> str | None:
 def create_ingest_key(
     caller: Caller, project: Project, name: str, *, expires_at: datetime | None = None, secret: str | None = None
 ) -> tuple[IngestKey, str]:
-    secret = secret or INGEST_KEY_PREFIX + secrets.token_hex(32)
+    secret = secret or new_secret(INGEST_KEY_PREFIX)
     key = IngestKey.objects.create(project=project, name=name, expires_at=expires_at, **_known_by(secret))
     record(caller, project, Action.INGEST_KEY_CREATED, key.id, name=name)
     return key, secret
@@ -57,7 +61,7 @@ def create_api_token(
     expires_at: datetime | None = None,
     project: Project | None = None,
 ) -> tuple[ApiToken, str]:
-    secret = API_TOKEN_PREFIX + secrets.token_hex(32)
+    secret = new_secret(API_TOKEN_PREFIX)
     token = ApiToken.objects.create(
         member=member, name=name, role=role, project=project, expires_at=expires_at, **_known_by(secret)
     )
@@ -119,7 +123,7 @@ def _use(credentials: QuerySet[C], secret: str) -> C | None:
 def create_login_link(user: User) -> str:
     """The path of a link that logs `user` in, once."""
     LoginLink.objects.filter(created_at__lt=timezone.now() - LOGIN_LINK_LIFETIME).delete()
-    secret = secrets.token_hex(32)
+    secret = new_secret()
     LoginLink.objects.create(user=user, digest=digest_of(secret))
     return f"/login/link/{secret}"
 

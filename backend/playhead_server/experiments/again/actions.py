@@ -18,7 +18,7 @@ from playhead_server.experiments.again.drafts import Draft, Unsendable
 from playhead_server.experiments.again.harmless import made_harmless
 from playhead_server.experiments.again.limits import MAX_NOTES
 from playhead_server.experiments.again.recorded import RecordedCall, read_call
-from playhead_server.experiments.again.room import free_places, take_places
+from playhead_server.experiments.again.room import taking_places
 from playhead_server.experiments.again.shapes import translated
 from playhead_server.experiments.again.tries import Tries
 from playhead_server.gateway.limits import MAX_REQUEST_BYTES
@@ -66,11 +66,7 @@ def send_again(
     """The audit entry is committed before any payload leaves."""
     project = conversation.project
     prices = tuple(OwnPrice(**price) for price in project.prices)
-    take_places(project.tenant_id, count)
-    try:
+    with taking_places(project.tenant_id, count):
         details = {"upstream": outgoing.upstream.name, "tries": count}
         record(caller, project, Action.CALL_SENT_AGAIN, conversation.id, **details)
-    except BaseException:
-        free_places(project.tenant_id, count)
-        raise
     return Tries(outgoing, count, project.tenant_id, call.answer, prices)

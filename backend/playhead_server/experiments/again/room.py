@@ -2,6 +2,8 @@
 
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from rest_framework.exceptions import Throttled
@@ -13,7 +15,18 @@ _open: Counter[UUID] = Counter()
 _lock = threading.Lock()
 
 
-def take_places(tenant_id: UUID, count: int) -> None:
+@contextmanager
+def taking_places(tenant_id: UUID, count: int) -> Iterator[None]:
+    """They are given back if the block fails. Otherwise they are the tries' to free."""
+    _take_places(tenant_id, count)
+    try:
+        yield
+    except BaseException:
+        free_places(tenant_id, count)
+        raise
+
+
+def _take_places(tenant_id: UUID, count: int) -> None:
     """All of them or none, and at once: to wait would hold a request thread."""
     with _lock:
         if _open[tenant_id] + count > MAX_OPEN_TRIES_OF_A_TENANT:

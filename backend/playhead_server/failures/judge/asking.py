@@ -17,7 +17,7 @@ from playhead_server.api.problems import Unprocessable
 from playhead_server.dialects.interpret import read_failure
 from playhead_server.dialects.types import Kind
 from playhead_server.experiments.again.actions import outgoing_of
-from playhead_server.experiments.again.room import free_places, take_places
+from playhead_server.experiments.again.room import taking_places
 from playhead_server.experiments.again.shapes import written
 from playhead_server.experiments.again.tries import Tries
 from playhead_server.failures import limits
@@ -38,12 +38,8 @@ def ask_judge(steps: Steps, judge: Validator, criteria: str, key: str, before_se
     outgoing = outgoing_of(written(judge.get("api", "chat"), messages, [], {"model": judge["model"]}), upstream, key)
     tenant_id = steps.keyring.tenant_id
     with _a_request_thread(tenant_id):
-        take_places(tenant_id, 1)
-        try:
+        with taking_places(tenant_id, 1):
             before_sending()
-        except BaseException:
-            free_places(tenant_id, 1)
-            raise
         outcomes = Tries(outgoing, 1, tenant_id, None, ()).outcomes(limits.JUDGE_SECONDS)
     if outcomes is None:
         raise Unprocessable(f"The judge had not answered after {limits.JUDGE_SECONDS} s.")

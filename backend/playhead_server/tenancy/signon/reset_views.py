@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.permissions import AllowAny
@@ -9,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.api.origins import origin_of
+from playhead_server.api.origins import link_to
 from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.signon import resets
 from playhead_server.tenancy.signon import serializers as shapes
@@ -52,4 +51,4 @@ class MemberPasswordResetView(APIView):
         if request.auth is not None:
             raise PermissionDenied(NOT_FOR_TOKENS)
         path = resets.issue_reset(request, member, standing.member)
-        return Response({"link": (settings.PUBLIC_URL or origin_of(request)) + path})
+        return Response({"link": link_to(request, path)})

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.api.origins import origin_of
+from playhead_server.api.origins import link_to
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
 from playhead_server.api.throttling import take_turn
 from playhead_server.tenancy.access import access_tenant
@@ -26,7 +26,7 @@ INVITATIONS_AN_HOUR = 500
 
 def deliver(request: Request, invitation: Invitation, path: str) -> dict[str, Any]:
     """Emails it where there is a mail server. The answer has the link either way."""
-    link = (settings.PUBLIC_URL or origin_of(request)) + path
+    link = link_to(request, path)
     problem = invitations.email_invitation(invitation, link) if settings.EMAIL else None
     sent = {"link": link, "was_emailed": bool(settings.EMAIL) and not problem, "email_problem": problem}
     return {**shapes.InvitationSerializer(invitation).data, **sent}

@@ -1,6 +1,5 @@
 """An invitation is a link that works once. Whoever made it can read it, so it proves nothing about an address."""
 
-import secrets
 from datetime import timedelta
 from uuid import UUID
 
@@ -15,7 +14,7 @@ from playhead_server.outbound.targets import NotSent
 from playhead_server.tenancy.accounts import check_password, clean_email
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import Caller, record
-from playhead_server.tenancy.credentials import digest_of
+from playhead_server.tenancy.credentials import digest_of, new_secret
 from playhead_server.tenancy.models import Invitation, Member, User
 from playhead_server.tenancy.signon.logins import begin_session
 from playhead_server.tenancy.team.members import Place, set_member, team_lock
@@ -30,7 +29,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 def invite(caller: Caller, tenant_id: UUID, inviter: Member | None, email: str, place: Place) -> tuple[Invitation, str]:
     """It replaces an earlier one for the same address. Also returns the link's path."""
-    email, secret, now = clean_email(email), secrets.token_hex(32), timezone.now()
+    email, secret, now = clean_email(email), new_secret(), timezone.now()
     with team_lock(tenant_id):
         if Member.objects.filter(tenant_id=tenant_id, user__email=email).exists():
             raise ValidationError(f"{email} is already a member. Change their role instead.")
