@@ -7,7 +7,7 @@ from playhead_server.alerts.destinations import address_of
 from playhead_server.alerts.messages import dashboard_path, summary_of
 from playhead_server.alerts.models import Change, Channel, Destination, Metric, Notification, Outcome, Rule, State
 from playhead_server.api.fields import FiniteFloatField, NanosecondTimeField
-from playhead_server.conversations.views.serializers import KINDS
+from playhead_server.conversations.serializers import KINDS
 from playhead_server.outbound.targets import MAX_URL_LENGTH
 
 _THRESHOLD = "Milliseconds, a share below 1, or US dollars. Null for silence."

@@ -1,6 +1,6 @@
 """An event as the API shows it. Its payload is interpreted afresh from the original span each time.
 
-These build plain dictionaries, which `views/serializers.py` describes: a serializer takes ten times as long, and a
+These build plain dictionaries, which `serializers.py` describes: a serializer takes ten times as long, and a
 replay asks for ten thousand events at once.
 """
 

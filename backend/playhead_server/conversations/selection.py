@@ -10,7 +10,7 @@ from playhead_server.analysis.attributes import MAX_KEY_LENGTH, MAX_VALUE_LENGTH
 from playhead_server.api.fields import FiniteFloatField, FreeTextField, NanosecondTimeField
 from playhead_server.conversations.models import Event
 from playhead_server.conversations.readings import MAX_DURATION_NS, label
-from playhead_server.conversations.views.serializers import KINDS, STATUSES
+from playhead_server.conversations.serializers import KINDS, STATUSES
 from playhead_server.dialects.types import Kind
 from playhead_server.tenancy.models import Project
 

@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 
 from playhead_server.api.fields import FreeTextField
 from playhead_server.conversations.readings import MAX_LABEL_LENGTH as MAX_TOOL_NAME_LENGTH
-from playhead_server.conversations.views.serializers import KINDS
+from playhead_server.conversations.serializers import KINDS
 from playhead_server.experiments import limits
 from playhead_server.experiments.models import NOTHING_HELD, Purpose, Status
 from playhead_server.tenancy.models import MAX_NAME_LENGTH

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from playhead_server.api.fields import ScaledField
-from playhead_server.conversations.views.serializers import KINDS, ConversationSerializer
+from playhead_server.conversations.serializers import KINDS, ConversationSerializer
 from playhead_server.dialects.prices import NANO
 from playhead_server.metrics.serializers import WithFrom
 

@@ -14,7 +14,7 @@ from playhead_server.explain.costliest import costliest
 from playhead_server.explain.explaining import explain
 from playhead_server.explain.peers import peers_of
 from playhead_server.explain.serializers import CostliestSerializer, ExplanationSerializer, PeersSerializer
-from playhead_server.metrics.views import period_of
+from playhead_server.metrics.queries import period_of
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record_reading

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from playhead_server.conversations.selection import LabelsQuerySerializer
-from playhead_server.conversations.views.serializers import KINDS
+from playhead_server.conversations.serializers import KINDS
 from playhead_server.dialects.prices import NANO
 from playhead_server.metrics.models import LABELS
 

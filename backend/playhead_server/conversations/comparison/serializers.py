@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from playhead_server.conversations.views.serializers import KINDS, STATUSES
+from playhead_server.conversations.serializers import KINDS, STATUSES
 
 
 class ComparedStepSerializer(s.Serializer[Any]):

@@ -18,9 +18,9 @@ from playhead_server.conversations.inspection.replay import Replay
 from playhead_server.conversations.models import Conversation
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_detail, event_fields
+from playhead_server.conversations.serializers import ConversationSerializer, TurnSerializer
 from playhead_server.conversations.summaries import summarise
 from playhead_server.conversations.timeline import Step, turns_of
-from playhead_server.conversations.views.serializers import ConversationSerializer, TurnSerializer
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.tenancy.keyrings import keyring_of

@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 from playhead_server.analysis.clues import Source
 from playhead_server.api.fields import FreeTextField
 from playhead_server.conversations.inspection.find import MAX_TEXT_LENGTH
-from playhead_server.conversations.views.serializers import PayloadLossSerializer
+from playhead_server.conversations.serializers import PayloadLossSerializer
 
 SOURCES = [source.value for source in Source]
 _CHANGES = ["added", "changed", "kept"]

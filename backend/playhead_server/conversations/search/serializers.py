@@ -4,6 +4,7 @@ from rest_framework import serializers as s
 
 from playhead_server.analysis.search.query import BadQuery, Clause, parse_query
 from playhead_server.api.fields import FiniteFloatField, FreeTextField
+from playhead_server.api.paging import PageQuerySerializer
 from playhead_server.conversations.filters import BRANCH_CHOICES, SCORE_BOUNDS
 from playhead_server.conversations.selection import SelectionSerializer, milliseconds_field
 
@@ -48,3 +49,7 @@ class ConversationFilterSerializer(SelectionSerializer):
         if "score" not in attrs and attrs.keys() & SCORE_BOUNDS.keys():
             raise s.ValidationError("min_score and max_score need `score`, the name of the score.")
         return attrs
+
+
+class ConversationQuerySerializer(ConversationFilterSerializer, PageQuerySerializer):
+    pass

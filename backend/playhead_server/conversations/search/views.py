@@ -9,8 +9,8 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.rendering import saved_as
 from playhead_server.conversations.search.pages import content_filters
+from playhead_server.conversations.search.serializers import ConversationQuerySerializer
 from playhead_server.conversations.search.spreadsheet import write_csv
-from playhead_server.conversations.views.listing import ConversationQuerySerializer
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record

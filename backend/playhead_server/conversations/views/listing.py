@@ -11,8 +11,8 @@ from playhead_server.api.bodies import read_json_body, read_query
 from playhead_server.api.paging import BAD_CURSOR, PageQuerySerializer, page
 from playhead_server.conversations.filters import Position
 from playhead_server.conversations.search.pages import content_filters, list_page
-from playhead_server.conversations.search.serializers import ConversationFilterSerializer
-from playhead_server.conversations.views.serializers import ListedConversationSerializer
+from playhead_server.conversations.search.serializers import ConversationQuerySerializer
+from playhead_server.conversations.serializers import ListedConversationSerializer
 from playhead_server.tenancy.access import Standing, access_project
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record_reading
@@ -35,10 +35,6 @@ _PAGE = inline_serializer(
         "unsearched": UnsearchedSerializer(many=True),
     },
 )
-
-
-class ConversationQuerySerializer(ConversationFilterSerializer, PageQuerySerializer):
-    pass
 
 
 class ConversationAddressSerializer(ConversationQuerySerializer):

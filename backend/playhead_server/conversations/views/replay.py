@@ -11,14 +11,14 @@ from playhead_server.api.paging import PageQuerySerializer, offset_of, page, pag
 from playhead_server.conversations.access import access_conversation, access_step
 from playhead_server.conversations.originals import Originals
 from playhead_server.conversations.payloads import event_detail, event_fields
-from playhead_server.conversations.summaries import summarise
-from playhead_server.conversations.timeline import page_of_steps, turns_of
-from playhead_server.conversations.views.serializers import (
+from playhead_server.conversations.serializers import (
     ConversationSerializer,
     EventDetailSerializer,
     EventSerializer,
     TurnSerializer,
 )
+from playhead_server.conversations.summaries import summarise
+from playhead_server.conversations.timeline import page_of_steps, turns_of
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.roles import READ_PAYLOADS, SEE_TIMINGS
 

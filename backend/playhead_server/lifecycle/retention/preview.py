@@ -10,15 +10,30 @@ from playhead_server.conversations.models import Trace
 from playhead_server.lifecycle.ages import cutoff_of
 from playhead_server.lifecycle.retention.due import counted_events, is_kept, old_days, old_turns
 from playhead_server.storage.models import Segment, SegmentPart
-from playhead_server.tenancy.models import Project
+from playhead_server.tenancy.models import Project, Tenant
 
 
-def preview_turns(projects: Iterable[Project], seconds: int | None, now: datetime) -> Counter[str]:
+def preview_project(project: Project, seconds: int | None, now: datetime) -> Counter[str]:
+    counts = _turns([project], seconds, now)
+    counts["metric_days"] = _metric_days([(project, seconds)], project.tenant.metrics_retention_seconds, now)
+    return counts
+
+
+def preview_tenant(tenant: Tenant, now: datetime) -> Counter[str]:
+    """With the periods that it has in memory."""
+    projects = list(tenant.projects.filter(is_deleted=False))
+    counts = _turns([one for one in projects if one.inherits_retention], tenant.retention_seconds, now)
+    periods = [(project, project.retention_seconds) for project in projects]
+    counts["metric_days"] = _metric_days(periods, tenant.metrics_retention_seconds, now)
+    return counts
+
+
+def _turns(projects: Iterable[Project], seconds: int | None, now: datetime) -> Counter[str]:
     cutoff = cutoff_of(seconds, now)
     return sum((_turns_of(project, cutoff) for project in projects if cutoff), Counter())
 
 
-def preview_metrics(periods: Iterable[tuple[Project, int | None]], seconds: int | None, now: datetime) -> int:
+def _metric_days(periods: Iterable[tuple[Project, int | None]], seconds: int | None, now: datetime) -> int:
     """Of how many days some metrics would go, given each project's period for turns."""
     if (cutoff := cutoff_of(seconds, now)) is None:
         return 0

@@ -10,10 +10,10 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.fields import PeriodField
-from playhead_server.lifecycle.retention.preview import preview_metrics, preview_turns
+from playhead_server.lifecycle.retention.preview import preview_project, preview_tenant
 from playhead_server.tenancy.access import access_project, access_tenant
 from playhead_server.tenancy.roles import MANAGE_PROJECT, MANAGE_TENANT
-from playhead_server.tenancy.views.tenants import TenantPeriodsSerializer
+from playhead_server.tenancy.serializers import TenantPeriodsSerializer
 
 
 class ProjectPeriodSerializer(s.Serializer[Any]):
@@ -39,10 +39,8 @@ class ProjectPreviewView(APIView):
     )
     def post(self, request: Request, project_id: UUID) -> Response:
         project, _ = access_project(request, project_id, need=MANAGE_PROJECT)
-        seconds, now = read_json_body(request, ProjectPeriodSerializer)["retention_seconds"], timezone.now()
-        counts = preview_turns([project], seconds, now)
-        counts["metric_days"] = preview_metrics([(project, seconds)], project.tenant.metrics_retention_seconds, now)
-        return Response(RetentionPreviewSerializer(counts).data)
+        seconds = read_json_body(request, ProjectPeriodSerializer)["retention_seconds"]
+        return Response(RetentionPreviewSerializer(preview_project(project, seconds, timezone.now())).data)
 
 
 class TenantPreviewView(APIView):
@@ -52,10 +50,6 @@ class TenantPreviewView(APIView):
         operation_id="preview_tenant_retention", request=TenantPeriodsSerializer, responses=RetentionPreviewSerializer
     )
     def post(self, request: Request, tenant_id: UUID) -> Response:
-        tenant, now = access_tenant(request, tenant_id, need=MANAGE_TENANT).member.tenant, timezone.now()
+        tenant = access_tenant(request, tenant_id, need=MANAGE_TENANT).member.tenant
         vars(tenant).update(read_json_body(request, TenantPeriodsSerializer))
-        projects = list(tenant.projects.filter(is_deleted=False))
-        counts = preview_turns([one for one in projects if one.inherits_retention], tenant.retention_seconds, now)
-        periods = [(project, project.retention_seconds) for project in projects]
-        counts["metric_days"] = preview_metrics(periods, tenant.metrics_retention_seconds, now)
-        return Response(RetentionPreviewSerializer(counts).data)
+        return Response(RetentionPreviewSerializer(preview_tenant(tenant, timezone.now())).data)

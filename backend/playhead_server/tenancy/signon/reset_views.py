@@ -13,7 +13,7 @@ from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.signon import resets
 from playhead_server.tenancy.signon import serializers as shapes
 from playhead_server.tenancy.signon.account_views import NOT_FOR_TOKENS
-from playhead_server.tenancy.team.views import access_member
+from playhead_server.tenancy.team.access import access_member
 
 
 class _ForAnyBrowser(APIView):

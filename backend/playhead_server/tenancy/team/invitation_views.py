@@ -19,7 +19,7 @@ from playhead_server.tenancy.models import Invitation, User
 from playhead_server.tenancy.roles import MANAGE_MEMBERS
 from playhead_server.tenancy.team import invitations
 from playhead_server.tenancy.team import serializers as shapes
-from playhead_server.tenancy.team.views import place_to_give
+from playhead_server.tenancy.team.access import place_to_give
 
 INVITATIONS_AN_HOUR = 500
 

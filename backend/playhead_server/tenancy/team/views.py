@@ -1,7 +1,5 @@
-from typing import Any
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions
 from rest_framework.request import Request
@@ -10,27 +8,12 @@ from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.tenancy.access import Standing, access_tenant
+from playhead_server.tenancy.access import access_tenant
 from playhead_server.tenancy.models import Member
 from playhead_server.tenancy.roles import ABILITIES, MANAGE_MEMBERS, Role
 from playhead_server.tenancy.team import serializers as shapes
-from playhead_server.tenancy.team.members import Place, remove_member, set_member, team_lock
-
-
-def place_to_give(standing: Standing, sent: dict[str, Any]) -> Place:
-    place = Place.from_json(sent)
-    standing.require_over(place.role)
-    if place.within(standing.member.tenant_id) != place:
-        raise exceptions.ValidationError("projects: One of these is not a project of this tenant.")
-    return place
-
-
-def access_member(request: Request, member_id: UUID) -> tuple[Member, Standing]:
-    """One whom the caller may manage."""
-    member = get_object_or_404(Member, id=member_id)
-    standing = access_tenant(request, member.tenant_id, need=MANAGE_MEMBERS)
-    standing.require_over(member.role)
-    return member, standing
+from playhead_server.tenancy.team.access import access_member, place_to_give
+from playhead_server.tenancy.team.members import remove_member, set_member, team_lock
 
 
 class RolesView(APIView):

@@ -1,48 +1,17 @@
-from typing import Any, TypeVar
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from playhead_server.api.bodies import read_json_body
-from playhead_server.api.fields import PeriodField
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.tenancy.access import Standing, access_tenant, reaches
-from playhead_server.tenancy.models import MAX_NAME_LENGTH, Project, Tenant
+from playhead_server.tenancy.access import access_tenant, reaches
+from playhead_server.tenancy.models import Tenant
 from playhead_server.tenancy.provisioning import change_tenant
-from playhead_server.tenancy.roles import ABILITY_NAMES, MANAGE_TENANT, OWN_TENANT, Role
-
-Row = TypeVar("Row", Tenant, Project)
-
-
-class NamedSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    slug = serializers.CharField()
-    name = serializers.CharField()
-
-
-class TenantSerializer(NamedSerializer):
-    retention_seconds = PeriodField()
-    metrics_retention_seconds = PeriodField()
-
-
-class OwnTenantSerializer(TenantSerializer):
-    role = serializers.ChoiceField(
-        Role.choices, allow_null=True, help_text="The caller's. Null if limited to projects."
-    )
-    abilities = serializers.ListField(child=serializers.ChoiceField(ABILITY_NAMES), help_text="The caller's.")
-
-
-class TenantPeriodsSerializer(serializers.Serializer[Any]):
-    retention_seconds = PeriodField(required=False)
-    metrics_retention_seconds = PeriodField(required=False)
-
-
-class TenantChangeSerializer(TenantPeriodsSerializer):
-    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False, help_text="For an owner.")
+from playhead_server.tenancy.roles import MANAGE_TENANT, OWN_TENANT
+from playhead_server.tenancy.serializers import OwnTenantSerializer, TenantChangeSerializer, with_standing
 
 
 class TenantListView(APIView):
@@ -70,8 +39,3 @@ class TenantView(APIView):
             standing.require(OWN_TENANT)
         change_tenant(request, tenant_id, changes)
         return Response(OwnTenantSerializer(with_standing(Tenant.objects.get(id=tenant_id), standing)).data)
-
-
-def with_standing(row: Row, standing: Standing) -> Row:
-    vars(row).update(role=standing.role, abilities=standing.abilities)
-    return row
