@@ -5,7 +5,7 @@ from uuid import UUID
 
 from playhead_server.conversations import readings
 from playhead_server.experiments.models import Experiment
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.tenancy.keyrings import keyring_of
 from tests.support.annotations import add, later_feedback, link
 from tests.support.branching import add_runner, launch, step_of
@@ -51,7 +51,7 @@ def _failure_in(project, conversation):
 def _experiment_on(project, parent):
     step = step_of(project, parent, "llm.call")
     run = launch(project, parent, label="A label", pauses=[step])
-    checkpoint = Secret.CHECKPOINT_ID.encrypt(keyring_of(UUID(project.tenant)), UUID(run.id), "of a graph")
+    checkpoint = ExperimentSecret.CHECKPOINT_ID.encrypt(keyring_of(UUID(project.tenant)), UUID(run.id), "of a graph")
     Experiment.objects.filter(id=run.id).update(encrypted_checkpoint_id=checkpoint)
     pause = run.pause(step, kind="llm.call").json()
     assert project.call("POST", f"/pauses/{pause['id']}/decision", {"action": "edit", "output": "Other."}).status == 200

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from playhead_server.alerts.limits import TESTS_A_MINUTE
 from playhead_server.alerts.models import Destination, Rule
-from playhead_server.api.throttling import take_turn
+from playhead_server.api.throttling import limit_rate
 from playhead_server.tenancy.access import access_project
 from playhead_server.tenancy.roles import MANAGE_PROJECT
 
@@ -27,8 +27,8 @@ def access_to_manage(request: Request, model: type[M], row_id: UUID) -> M:
 
 
 @contextmanager
-def turn_to_test(tenant_id: UUID) -> Iterator[None]:
-    take_turn(
+def room_to_test(tenant_id: UUID) -> Iterator[None]:
+    limit_rate(
         f"alert-tests:{tenant_id}", f"{TESTS_A_MINUTE}/min", f"A tenant may send {TESTS_A_MINUTE} tests a minute."
     )
     if not _tests_under_way.acquire(blocking=False):

@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 
 from playhead_server.alerts import destinations, rules
 from playhead_server.alerts import serializers as shapes
-from playhead_server.alerts.access import access_to_manage, turn_to_test
+from playhead_server.alerts.access import access_to_manage, room_to_test
 from playhead_server.alerts.delivery import send_test
 from playhead_server.alerts.models import Destination, Notification, Rule
 from playhead_server.api.bodies import read_json_body
@@ -97,7 +97,7 @@ class DestinationTestView(APIView):
     @extend_schema(operation_id="test_alert_destination", request=None, responses=shapes.AlertTestSerializer)
     def post(self, request: Request, destination_id: UUID) -> Response:
         destination = access_to_manage(request, Destination, destination_id)
-        with turn_to_test(destination.project.tenant_id):
+        with room_to_test(destination.project.tenant_id):
             error = send_test(destination)
         return Response({"delivered": error is None, "error": error})
 

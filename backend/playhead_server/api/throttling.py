@@ -13,7 +13,7 @@ class _Throttle(SimpleRateThrottle):
         return self.name
 
 
-def take_turn(name: str, rate: str, refusal: str) -> None:
+def limit_rate(name: str, rate: str, refusal: str) -> None:
     """Counted in the database, across processes, and so only for what is done seldom. A rate is like `10/min`."""
     if not (throttle := _Throttle(name, rate)).allow_request(cast(Any, None), cast(Any, None)):
         raise Throttled(throttle.wait(), refusal)

@@ -26,7 +26,7 @@ from playhead_server.experiments.models import Experiment, Purpose, Status, is_a
 from playhead_server.experiments.plans import Checked, check_plan, fork_among
 from playhead_server.experiments.redacting import Redaction
 from playhead_server.experiments.repeating import first_of_series
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.experiments.showing import experiments
 from playhead_server.experiments.signals import armed
 from playhead_server.ingest.models import Batch
@@ -133,8 +133,10 @@ def _new_experiment(keyring: Keyring, project_id: UUID, plan: Mapping[str, Any],
         paused_steps=list(dict.fromkeys(plan.get("pauses", []))),
         positions=checked.positions,
         fork_event_id=fork_among(checked.positions, (edit["event_id"] for edit in edits)),
-        encrypted_edits=Secret.EDITS.encrypt(keyring, key, edits),
-        encrypted_checkpoint_id=Secret.CHECKPOINT_ID.encrypt(keyring, key, checkpoint_id) if checkpoint_id else None,
+        encrypted_edits=ExperimentSecret.EDITS.encrypt(keyring, key, edits),
+        encrypted_checkpoint_id=ExperimentSecret.CHECKPOINT_ID.encrypt(keyring, key, checkpoint_id)
+        if checkpoint_id
+        else None,
         created_at=now,
         # A runner's polls put this off.
         expires_at=now + (limits.LOST_AFTER if runner_id else limits.LAUNCH_CODE_LIFETIME),

@@ -19,7 +19,7 @@ from playhead_server.experiments.models import Experiment, Pause, Status
 from playhead_server.experiments.plans import Position, check_change, fork_among
 from playhead_server.experiments.redacting import Redaction
 from playhead_server.experiments.running import require
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Member
@@ -46,7 +46,9 @@ def pause(experiment: Experiment, pause_id: UUID, call: Mapping[str, Any]) -> Pa
     if positions.get(call["event_id"]) not in [positions[event_id] for event_id in experiment.paused_steps]:
         raise ParseError("event_id: The experiment does not pause at this step.")
     keyring = keyring_of(experiment.project.tenant_id)
-    encrypted = Secret.CALL.encrypt(keyring, pause_id, Redaction(keyring, experiment.project_id).of_call(call))
+    encrypted = ExperimentSecret.CALL.encrypt(
+        keyring, pause_id, Redaction(keyring, experiment.project_id).of_call(call)
+    )
     with locked(experiment) as current:
         require(current, Status.RUNNING)
         if earlier := pauses_of(current).filter(id=pause_id).first():
@@ -71,7 +73,7 @@ def decide(request: Request, pause: Pause, member: Member, decision: Mapping[str
     keyring = keyring_of(member.tenant_id)
     decision = Redaction(keyring, pause.project_id).of_change(decision)
     check_change(decision, is_request=Position(*pause.experiment.positions[pause.event_id]).is_request)
-    pause.encrypted_decision = Secret.DECISION.encrypt(keyring, pause.id, decision)
+    pause.encrypted_decision = ExperimentSecret.DECISION.encrypt(keyring, pause.id, decision)
     pause.decided_by, pause.decided_at = member, timezone.now()
     with locked(pause.experiment) as experiment:
         if not Pause.objects.filter(id=pause.id, decided_at=None).exists():

@@ -11,7 +11,7 @@ from rest_framework.exceptions import ParseError
 from playhead_server.conversations.models import Conversation
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.experiments.models import Experiment, Purpose
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 
 
 def first_of_series(keyring: Keyring, parent: Conversation, plan: Mapping[str, Any]) -> UUID | None:
@@ -22,9 +22,9 @@ def first_of_series(keyring: Keyring, parent: Conversation, plan: Mapping[str, A
         raise ParseError("repeat_of: This conversation has no such experiment.")
     planned = {
         "hold": earlier.hold,
-        "edits": Secret.EDITS.decrypt(keyring, earlier.id, earlier.encrypted_edits),
+        "edits": ExperimentSecret.EDITS.decrypt(keyring, earlier.id, earlier.encrypted_edits),
         "pauses": earlier.paused_steps,
-        "checkpoint_id": Secret.CHECKPOINT_ID.decrypt(keyring, earlier.id, earlier.encrypted_checkpoint_id),
+        "checkpoint_id": ExperimentSecret.CHECKPOINT_ID.decrypt(keyring, earlier.id, earlier.encrypted_checkpoint_id),
     }
     for (name, then), now in zip(_gist(planned).items(), _gist(plan).values(), strict=True):
         if then != now:

@@ -14,7 +14,7 @@ from playhead_server.db.locks import project_lock
 from playhead_server.experiments import limits
 from playhead_server.experiments.access import token_of
 from playhead_server.experiments.models import Experiment, Runner, Status, is_armed
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import record
 from playhead_server.tenancy.credentials import LAUNCH_CODE_PREFIX, digest_of, new_secret
@@ -28,7 +28,7 @@ _NOTE_POLL_EVERY = timedelta(seconds=3)
 def register(request: Request, project: Project, owner: Member, sent: Mapping[str, Any]) -> Runner:
     key, now = uuid4(), timezone.now()
     description = {name: value for name, value in sent.items() if name != "is_shared"}
-    encrypted = Secret.RUNNER.encrypt(keyring_of(project.tenant_id), key, description)
+    encrypted = ExperimentSecret.RUNNER.encrypt(keyring_of(project.tenant_id), key, description)
     with project_lock(project.id):
         own = Runner.objects.filter(project=project)
         if own.count() >= limits.MAX_RUNNERS:

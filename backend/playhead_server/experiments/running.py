@@ -13,7 +13,7 @@ from playhead_server.experiments.arming import audit, end, locked
 from playhead_server.experiments.errors import not_now
 from playhead_server.experiments.models import Experiment, Status, is_running
 from playhead_server.experiments.redacting import Redaction
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.credentials import RUN_TOKEN_PREFIX, digest_of, new_secret
 from playhead_server.tenancy.keyrings import keyring_of
@@ -50,7 +50,7 @@ def finish(experiment: Experiment, status: str, outcome: Mapping[str, Any]) -> E
     """The first outcome stands."""
     keyring = keyring_of(experiment.project.tenant_id)
     redacted = Redaction(keyring, experiment.project_id).of_outcome(outcome)
-    encrypted = Secret.OUTCOME.encrypt(keyring, experiment.id, redacted)
+    encrypted = ExperimentSecret.OUTCOME.encrypt(keyring, experiment.id, redacted)
     with locked(experiment) as current:
         if current.encrypted_outcome is None:
             current.encrypted_outcome = encrypted

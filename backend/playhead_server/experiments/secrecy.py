@@ -19,7 +19,7 @@ class EncryptedJson(StrEnum):
         return None if blob is None else msgspec.json.decode(keyring.decrypt(blob, self.value, row_id))
 
 
-class Secret(EncryptedJson):
+class ExperimentSecret(EncryptedJson):
     EDITS = "experiment edits"
     CHECKPOINT_ID = "experiment checkpoint"
     OUTCOME = "experiment outcome"

@@ -12,7 +12,7 @@ from playhead_server.conversations.models import Conversation
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.experiments.limits import LOST_AFTER
 from playhead_server.experiments.models import Experiment, Pause, Runner, Status
-from playhead_server.experiments.secrecy import Secret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.ingest.models import Batch
 from playhead_server.tenancy.models import Member
 
@@ -54,20 +54,20 @@ def show_experiment(keyring: Keyring, row: Experiment) -> Shown:
     blob = Experiment.objects.filter(id=row.id).values_list("encrypted_edits", flat=True).first()
     if blob is None:
         raise Http404
-    return show_experiments(keyring, [row])[0] | {"edits": Secret.EDITS.decrypt(keyring, row.id, blob)}
+    return show_experiments(keyring, [row])[0] | {"edits": ExperimentSecret.EDITS.decrypt(keyring, row.id, blob)}
 
 
 def show_pause(keyring: Keyring, row: Pause) -> Shown:
-    call: Shown = Secret.CALL.decrypt(keyring, row.id, row.encrypted_call)
+    call: Shown = ExperimentSecret.CALL.decrypt(keyring, row.id, row.encrypted_call)
     return call | {
         **_columns(row, "id", "experiment_id", "event_id", "kind", "will_run_live", "created_at", "decided_at"),
-        "decision": Secret.DECISION.decrypt(keyring, row.id, row.encrypted_decision),
+        "decision": ExperimentSecret.DECISION.decrypt(keyring, row.id, row.encrypted_decision),
         "decided_by": email_of(row.decided_by),
     }
 
 
 def show_runner(keyring: Keyring, row: Runner) -> Shown:
-    description: Shown = Secret.RUNNER.decrypt(keyring, row.id, row.encrypted_description)
+    description: Shown = ExperimentSecret.RUNNER.decrypt(keyring, row.id, row.encrypted_description)
     return description | _columns(row, "id", "is_shared", "is_busy", "last_seen_at") | {"owner": email_of(row.owner)}
 
 
@@ -81,8 +81,8 @@ def _plain(keyring: Keyring, row: Experiment) -> Shown:
         "author": email_of(row.author),
         "edits": row.edited_steps,
         "pauses": row.paused_steps,
-        "checkpoint_id": Secret.CHECKPOINT_ID.decrypt(keyring, row.id, row.encrypted_checkpoint_id),
-        "outcome": Secret.OUTCOME.decrypt(keyring, row.id, row.encrypted_outcome),
+        "checkpoint_id": ExperimentSecret.CHECKPOINT_ID.decrypt(keyring, row.id, row.encrypted_checkpoint_id),
+        "outcome": ExperimentSecret.OUTCOME.decrypt(keyring, row.id, row.encrypted_outcome),
     }
 
 

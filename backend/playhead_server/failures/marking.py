@@ -26,7 +26,7 @@ from playhead_server.failures.evidence.recording import judge_by_predicate
 from playhead_server.failures.limits import MAX_FAILURES_A_CONVERSATION
 from playhead_server.failures.linking import link_earlier_experiments, new_run
 from playhead_server.failures.models import Failure, Proof, Quote, Run
-from playhead_server.failures.secrecy import Secret
+from playhead_server.failures.secrecy import FailureSecret
 from playhead_server.tenancy.access import Standing
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import Caller, record
@@ -57,7 +57,7 @@ def mark(request: Request, conversation: Conversation, author: Member, sent: Map
             keep=keep,
             author=author,
             created_at=timezone.now(),
-            encrypted_body=Secret.FAILURE.encrypt(keyring, key, body),
+            encrypted_body=FailureSecret.FAILURE.encrypt(keyring, key, body),
         )
         link_earlier_experiments(failure)
         audit(request, failure, Action.FAILURE_MARKED, validator=validator and validator["type"])
@@ -94,7 +94,7 @@ def arm_run(request: Request, failure: Failure, author: Member, sent: Mapping[st
         plan = {"hold": NOTHING_HELD, "label": purpose.label}
         experiment, code = arming.arm(request, parent, author, plan, purpose=purpose, series_id=series_id)
         run = new_run(current, experiment)
-        run.encrypted_origin = Secret.ORIGIN.encrypt(keyring, run.id, origin)
+        run.encrypted_origin = FailureSecret.ORIGIN.encrypt(keyring, run.id, origin)
         run.save(force_insert=True)
     return run, code
 
@@ -116,6 +116,6 @@ def _series_of(keyring: Keyring, failure: Failure, sent: Mapping[str, Any]) -> U
     earlier = Run.objects.filter(failure=failure, experiment_id=sent["repeat_of"], purpose=sent["purpose"]).first()
     if earlier is None:
         raise ParseError(f"repeat_of: This failure has no such {sent['purpose']} run.")
-    if Secret.ORIGIN.decrypt(keyring, earlier.id, earlier.encrypted_origin)["revision"] != sent.get("revision"):
+    if FailureSecret.ORIGIN.decrypt(keyring, earlier.id, earlier.encrypted_origin)["revision"] != sent.get("revision"):
         raise ParseError("repeat_of: That run was at another revision, so this is no repeat of it.")
     return earlier.series_id

@@ -23,7 +23,7 @@ from playhead_server.failures.evidence.conditions import conditions_of
 from playhead_server.failures.evidence.scenario import digest_of
 from playhead_server.failures.marking import audit, locked
 from playhead_server.failures.models import Failure, Proof, Quote, Run, Source
-from playhead_server.failures.secrecy import Secret
+from playhead_server.failures.secrecy import FailureSecret
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import SERVICE, Caller
 from playhead_server.tenancy.keyrings import keyring_of
@@ -45,7 +45,7 @@ class _Moved(Exception):
 
 
 def give_result(request: Request, failure: Failure, run: Run, member: Member, sent: Sent) -> None:
-    body = Secret.FAILURE.decrypt(keyring_of(member.tenant_id), failure.id, failure.encrypted_body)
+    body = FailureSecret.FAILURE.decrypt(keyring_of(member.tenant_id), failure.id, failure.encrypted_body)
     source = source_for(body["validator"], sent)
     stands = run if run.outcome else _settle(request, failure, run, source, sent, member)
     if stands and not _agrees(stands, source, sent):
@@ -54,7 +54,7 @@ def give_result(request: Request, failure: Failure, run: Run, member: Member, se
 
 def give_result_unasked(failure: Failure, run: Run) -> None:
     """Only what needs nobody: a predicate's result, or the service's own."""
-    body = Secret.FAILURE.decrypt(keyring_of(failure.project.tenant_id), failure.id, failure.encrypted_body)
+    body = FailureSecret.FAILURE.decrypt(keyring_of(failure.project.tenant_id), failure.id, failure.encrypted_body)
     source = source_for(body["validator"], {})
     _settle(SERVICE, failure, run, source if source is Source.PREDICATE else None, {}, None)
 
@@ -105,7 +105,7 @@ def _read(keyring: Keyring, failure: Failure, run: Run) -> Case:
     if run.status == Status.EXPIRED:
         _note_end(run)
         raise not_now(Status.EXPIRED)
-    body = Secret.FAILURE.decrypt(keyring, failure.id, failure.encrypted_body)
+    body = FailureSecret.FAILURE.decrypt(keyring, failure.id, failure.encrypted_body)
     original = get_object_or_404(Conversation, id=failure.conversation_id)
     branch = Conversation.objects.filter(id=run.branch_id).first()
     return Case(keyring, run.purpose, shown, body["expected"], body["validator"], original, branch)
@@ -142,13 +142,13 @@ def _store(
             is_refused=decision.is_refused,
             judged_by=None if decision.source in (Source.PREDICATE, Source.SERVICE) else member,
             judged_at=now,
-            encrypted_result=Secret.RESULT.encrypt(keyring, run.id, result),
+            encrypted_result=FailureSecret.RESULT.encrypt(keyring, run.id, result),
         )
         if quote:
-            Quote.objects.create(encrypted_text=Secret.QUOTE.encrypt(keyring, run.id, quote), **own)
+            Quote.objects.create(encrypted_text=FailureSecret.QUOTE.encrypt(keyring, run.id, quote), **own)
         details = {"run_id": str(run.experiment_id), "outcome": outcome, "source": decision.source.value}
         if proof:
-            encrypted = Secret.PROOF.encrypt(keyring, key := uuid4(), proof)
+            encrypted = FailureSecret.PROOF.encrypt(keyring, key := uuid4(), proof)
             Proof.objects.create(id=key, failure=current, created_at=now, encrypted_body=encrypted, **own)
             Branch.objects.filter(id=run.branch_id).update(is_closed=True)
             details["proof_id"] = str(key)

@@ -3,7 +3,7 @@
 from playhead_server.experiments.secrecy import EncryptedJson
 
 
-class Secret(EncryptedJson):
+class FailureSecret(EncryptedJson):
     FAILURE = "failure"
     ORIGIN = "run origin"
     RESULT = "run result"

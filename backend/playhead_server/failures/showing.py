@@ -17,7 +17,7 @@ from playhead_server.experiments.models import Purpose
 from playhead_server.experiments.showing import Shown, email_of, experiments, show_experiments
 from playhead_server.failures.limits import MAX_PROOFS_SHOWN
 from playhead_server.failures.models import Failure, Outcome, Proof, Run, Source
-from playhead_server.failures.secrecy import Secret
+from playhead_server.failures.secrecy import FailureSecret
 
 _OF_A_RUN = ("author__user", "judged_by__user", "quote")
 _NO_ORIGIN = dict.fromkeys(("revision", "is_dirty", "command"))
@@ -32,7 +32,7 @@ def proofs() -> QuerySet[Proof]:
 
 
 def show_failures(keyring: Keyring, rows: Sequence[Failure]) -> list[Shown]:
-    bodies = {row.id: Secret.FAILURE.decrypt(keyring, row.id, row.encrypted_body) for row in rows}
+    bodies = {row.id: FailureSecret.FAILURE.decrypt(keyring, row.id, row.encrypted_body) for row in rows}
     place = Window(RowNumber(), partition_by=F("failure_id"), order_by="-created_at")
     latest = Proof.objects.filter(failure_id__in=bodies).annotate(place=place).filter(place__lte=MAX_PROOFS_SHOWN)
     found = list(proofs().filter(id__in=list(latest.values_list("id", flat=True))).order_by("-created_at"))
@@ -61,7 +61,7 @@ def show_failures(keyring: Keyring, rows: Sequence[Failure]) -> list[Shown]:
 def show_proofs(keyring: Keyring, rows: Sequence[Proof], validators: dict[UUID, Any]) -> list[Shown]:
     present = _present([row.run for row in rows])
     return [
-        Secret.PROOF.decrypt(keyring, row.id, row.encrypted_body)
+        FailureSecret.PROOF.decrypt(keyring, row.id, row.encrypted_body)
         | _origin(keyring, row.run)
         | {
             "id": row.id,
@@ -129,15 +129,17 @@ def _present(rows: Sequence[Run]) -> set[UUID]:
 
 
 def _origin(keyring: Keyring, run: Run) -> Shown:
-    return Secret.ORIGIN.decrypt(keyring, run.id, run.encrypted_origin) or _NO_ORIGIN
+    return FailureSecret.ORIGIN.decrypt(keyring, run.id, run.encrypted_origin) or _NO_ORIGIN
 
 
 def _judged(keyring: Keyring, run: Run, repeats: Repeats | None) -> Shown:
     counted = {"repeats": repeats and repeats._asdict()}
     if run.outcome is None or run.source is None:
         return counted | {"result": None, "claim": NOT_JUDGED}
-    stored, quote = Secret.RESULT.decrypt(keyring, run.id, run.encrypted_result), getattr(run, "quote", None)
-    reason = stored["reason"] + (f" {Secret.QUOTE.decrypt(keyring, run.id, quote.encrypted_text)}" if quote else "")
+    stored, quote = FailureSecret.RESULT.decrypt(keyring, run.id, run.encrypted_result), getattr(run, "quote", None)
+    reason = stored["reason"] + (
+        f" {FailureSecret.QUOTE.decrypt(keyring, run.id, quote.encrypted_text)}" if quote else ""
+    )
     result = _result(run.source, run.judged_at, run.outcome, reason)
     conditions = Conditions(**stored["conditions"])
     return counted | {

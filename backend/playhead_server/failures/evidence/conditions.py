@@ -6,17 +6,17 @@ from playhead_server.conversations.models import Event, Provenance
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.experiments.models import Experiment, Pause, Purpose
 from playhead_server.experiments.plans import Position
-from playhead_server.experiments.secrecy import Secret as ExperimentSecret
+from playhead_server.experiments.secrecy import ExperimentSecret
 from playhead_server.failures.evidence.steps import TOOL_KINDS, Steps
 from playhead_server.failures.models import Run
-from playhead_server.failures.secrecy import Secret
+from playhead_server.failures.secrecy import FailureSecret
 
 _SENT = (Provenance.LIVE, Provenance.EDITED_AND_SENT)
 
 
 def conditions_of(keyring: Keyring, run: Run, steps: Steps | None) -> Conditions:
     if run.purpose != Purpose.EXPERIMENT:
-        origin = Secret.ORIGIN.decrypt(keyring, run.id, run.encrypted_origin)
+        origin = FailureSecret.ORIGIN.decrypt(keyring, run.id, run.encrypted_origin)
         return Conditions(is_held=False, revision=origin["revision"], is_dirty=origin["is_dirty"])
     sent = [step.event for step in (steps.own if steps else ()) if step.event.provenance in _SENT]
     has_live_tools = any(event.kind in TOOL_KINDS for event in sent)

@@ -13,7 +13,7 @@ from playhead_server.conversations.access import access_conversation
 from playhead_server.failures import marking
 from playhead_server.failures.access import access_failure
 from playhead_server.failures.models import Failure, Proof
-from playhead_server.failures.secrecy import Secret
+from playhead_server.failures.secrecy import FailureSecret
 from playhead_server.failures.serializers import (
     FailureQuerySerializer,
     FailureSerializer,
@@ -92,5 +92,5 @@ class ProofView(APIView):
         proof = get_object_or_404(proofs(), id=proof_id)
         failure, standing = access_failure(request, proof.failure_id, need=READ_PAYLOADS)
         keyring = keyring_of(standing.member.tenant_id)
-        validator = Secret.FAILURE.decrypt(keyring, failure.id, failure.encrypted_body)["validator"]
+        validator = FailureSecret.FAILURE.decrypt(keyring, failure.id, failure.encrypted_body)["validator"]
         return Response(ProofSerializer(show_proofs(keyring, [proof], {failure.id: validator})[0]).data)

@@ -13,7 +13,7 @@ from playhead_server.db.locks import project_lock
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.lifecycle.ages import cutoff_of, earliest, has_outlived
 from playhead_server.lifecycle.retention.due import DAY, counted_events, is_kept, old_days, old_turns
-from playhead_server.lifecycle.turn_taking import in_turns
+from playhead_server.lifecycle.round_robin import round_robin
 from playhead_server.metrics.models import Rollup
 from playhead_server.metrics.pruning import drop_rollups
 from playhead_server.removal.turns import expire_turns, next_batch
@@ -28,7 +28,7 @@ _PLAUSIBLE_SKEW = timedelta(days=1)
 def expire_due(now: datetime) -> Iterator[None]:
     projects = _projects().annotate(turn_at=earliest(Trace.objects.filter(~is_kept())), stray_at=earliest(_strays()))
     due = (one for one in projects if has_outlived(one.retention_seconds, now, one.turn_at, one.stray_at))
-    return in_turns(_expire(project, now) for project in due)
+    return round_robin(_expire(project, now) for project in due)
 
 
 def prune_due(now: datetime) -> Iterator[None]:
@@ -38,7 +38,7 @@ def prune_due(now: datetime) -> Iterator[None]:
         day_changed_at=earliest(Rollup.objects.filter(seconds=DAY), "changed_at"),
     )
     due = (one for one in projects if one.has_homeless or _is_an_old_day(one, one.day_changed_at, now))
-    return in_turns(_prune(project, now) for project in due)
+    return round_robin(_prune(project, now) for project in due)
 
 
 def _projects() -> QuerySet[Project]:

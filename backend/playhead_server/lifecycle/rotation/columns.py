@@ -8,8 +8,8 @@ from django.apps import apps
 from django.db.models import QuerySet
 
 from playhead_server.conversations.texts import Text
-from playhead_server.experiments.secrecy import Secret
-from playhead_server.failures.secrecy import Secret as FailureSecret
+from playhead_server.experiments.secrecy import ExperimentSecret
+from playhead_server.failures.secrecy import FailureSecret
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,12 @@ COLUMNS = (
     Column("saved_views.SavedView", "encrypted_body", "saved view"),
     Column("keeps.Keep", "encrypted_reason", "hold reason"),
     Column("conversations.Branch", "encrypted_label", Text.BRANCH_LABEL),
-    Column("experiments.Experiment", "encrypted_edits", Secret.EDITS),
-    Column("experiments.Experiment", "encrypted_checkpoint_id", Secret.CHECKPOINT_ID),
-    Column("experiments.Experiment", "encrypted_outcome", Secret.OUTCOME),
-    Column("experiments.Pause", "encrypted_call", Secret.CALL),
-    Column("experiments.Pause", "encrypted_decision", Secret.DECISION),
-    Column("experiments.Runner", "encrypted_description", Secret.RUNNER),
+    Column("experiments.Experiment", "encrypted_edits", ExperimentSecret.EDITS),
+    Column("experiments.Experiment", "encrypted_checkpoint_id", ExperimentSecret.CHECKPOINT_ID),
+    Column("experiments.Experiment", "encrypted_outcome", ExperimentSecret.OUTCOME),
+    Column("experiments.Pause", "encrypted_call", ExperimentSecret.CALL),
+    Column("experiments.Pause", "encrypted_decision", ExperimentSecret.DECISION),
+    Column("experiments.Runner", "encrypted_description", ExperimentSecret.RUNNER),
     Column("failures.Failure", "encrypted_body", FailureSecret.FAILURE),
     Column("failures.Run", "encrypted_origin", FailureSecret.ORIGIN),
     Column("failures.Run", "encrypted_result", FailureSecret.RESULT),

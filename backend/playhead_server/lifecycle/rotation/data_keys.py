@@ -19,7 +19,7 @@ from playhead_server.db.scrubbing import scrub_journal
 from playhead_server.lifecycle.rotation.columns import COLUMNS
 from playhead_server.lifecycle.rotation.models import Rotation
 from playhead_server.lifecycle.rotation.reencrypting import older_rows, reencrypt
-from playhead_server.lifecycle.turn_taking import in_turns
+from playhead_server.lifecycle.round_robin import round_robin
 from playhead_server.tenancy import keyrings
 from playhead_server.tenancy.audit.models import Action
 from playhead_server.tenancy.audit.recording import Caller, record
@@ -89,7 +89,7 @@ def _unfinished(tenant_id: UUID) -> QuerySet[Rotation]:
 
 
 def _passes(rotations: QuerySet[Rotation], now: datetime) -> Iterator[None]:
-    return in_turns(_pass(rotation, now) for rotation in rotations.filter(due_at__lte=now).order_by("due_at"))
+    return round_robin(_pass(rotation, now) for rotation in rotations.filter(due_at__lte=now).order_by("due_at"))
 
 
 def _pass(rotation: Rotation, now: datetime) -> Iterator[None]:

@@ -11,10 +11,10 @@ from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock
 from playhead_server.experiments.models import Experiment
 from playhead_server.ingest.models import Batch, Quarantined
+from playhead_server.lifecycle.round_robin import round_robin
 from playhead_server.lifecycle.selective.models import RecordingPolicy, Undecided
 from playhead_server.lifecycle.selective.policies import last_trace_number
 from playhead_server.lifecycle.selective.reasons import reasons_to_keep
-from playhead_server.lifecycle.turn_taking import in_turns
 from playhead_server.removal.turns import drop_payloads, next_batch
 from playhead_server.storage.models import Chunk, SegmentPart
 from playhead_server.tenancy.keyrings import keyring_of
@@ -23,7 +23,7 @@ _NOTED_AT_ONCE, _DECIDED_AT_ONCE = 2000, 200
 
 
 def select_due(now: datetime) -> Iterator[None]:
-    return in_turns(_select_in(project_id, now) for project_id in _in_force().values_list("project_id", flat=True))
+    return round_robin(_select_in(project_id, now) for project_id in _in_force().values_list("project_id", flat=True))
 
 
 def _in_force() -> QuerySet[RecordingPolicy]:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from playhead_server.db import bulk
 from playhead_server.db.locks import project_lock, sole_runner
 from playhead_server.lifecycle.ages import cutoff_of, earliest, has_outlived
-from playhead_server.lifecycle.turn_taking import in_turns
+from playhead_server.lifecycle.round_robin import round_robin
 from playhead_server.storage.models import Segment, StoreState
 from playhead_server.storage.objects.base import AT_ONCE, ObjectStore, StoreTrouble, side_by_side
 from playhead_server.storage.objects.chosen import object_store
@@ -33,7 +33,7 @@ def tier_due(now: datetime) -> Iterator[None]:
     )
     due = (one for one in projects if has_outlived(one.cold_after_seconds, now, one.warm_at))
     try:
-        yield from in_turns(_tier(store, project, now) for project in due)
+        yield from round_robin(_tier(store, project, now) for project in due)
     except StoreTrouble as error:
         StoreState.objects.update_or_create(id=1, defaults={"upload_problem": str(error)})
         raise

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from playhead_server.api.bodies import read_json_body
 from playhead_server.api.origins import link_to
 from playhead_server.api.paging import PageQuerySerializer, page_by_offset, page_of
-from playhead_server.api.throttling import take_turn
+from playhead_server.api.throttling import limit_rate
 from playhead_server.tenancy.access import access_tenant
 from playhead_server.tenancy.authentication import BrowserAuthentication
 from playhead_server.tenancy.models import Invitation, User
@@ -53,7 +53,7 @@ class InvitationListView(APIView):
         for earlier in invitations.open_invitations().filter(tenant_id=tenant_id, email=sent["email"].lower()):
             standing.require_over(earlier.role)
         refusal = f"A tenant may send {INVITATIONS_AN_HOUR} invitations an hour."
-        take_turn(f"invitations:{tenant_id}", f"{INVITATIONS_AN_HOUR}/hour", refusal)
+        limit_rate(f"invitations:{tenant_id}", f"{INVITATIONS_AN_HOUR}/hour", refusal)
         invited = invitations.invite(request, tenant_id, standing.member, sent["email"], place)
         return Response(deliver(request, *invited), 201)
 

@@ -13,7 +13,7 @@ from playhead_server.experiments.again.shapes import chat, messages, responses
 from playhead_server.experiments.again.shapes.prompts import Prompt
 from playhead_server.experiments.again.shapes.settings import read_settings
 from playhead_server.experiments.again.shapes.tools import read_tools
-from playhead_server.experiments.again.shapes.turns import read_turns
+from playhead_server.experiments.again.shapes.utterances import read_utterances
 
 _WRITERS: dict[Api, Callable[[Prompt], Object]] = {
     "chat": chat.write,
@@ -24,7 +24,7 @@ _WRITERS: dict[Api, Callable[[Prompt], Object]] = {
 
 def written(api: Api, history: list[Message], definitions: list[Any], parameters: Object) -> Draft:
     notes: list[str] = []
-    prompt = Prompt(read_turns(history, notes), read_tools(definitions, notes), read_settings(parameters), notes)
+    prompt = Prompt(read_utterances(history, notes), read_tools(definitions, notes), read_settings(parameters), notes)
     if not prompt.tools:
         prompt.take("tool_choice", "parallel_tool_calls")
     request = prompt.take("model") | _WRITERS[api](prompt)

@@ -3,11 +3,11 @@
 from playhead._providers.values import Object
 from playhead._wire import given
 from playhead_server.dialects.coerce import as_sent
-from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Turn
+from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Utterance
 
 
 def write(prompt: Prompt) -> Object:
-    request: Object = {"messages": [message for turn in prompt.turns for message in _messages(turn)]}
+    request: Object = {"messages": [message for utterance in prompt.utterances for message in _messages(utterance)]}
     if prompt.tools:
         request["tools"] = [{"type": "function", "function": _function(tool)} for tool in prompt.tools]
     if name := prompt.settings.pop("chosen_tool", None):
@@ -23,12 +23,15 @@ def write(prompt: Prompt) -> Object:
     )
 
 
-def _messages(turn: Turn) -> list[Object]:
-    results = [{"role": "tool", "tool_call_id": result.id, "content": result.text} for result in turn.results]
-    if not turn.content and not turn.calls:
+def _messages(utterance: Utterance) -> list[Object]:
+    results = [{"role": "tool", "tool_call_id": result.id, "content": result.text} for result in utterance.results]
+    if not utterance.content and not utterance.calls:
         return results
-    content = list(map(_part, turn.content)) if turn.has_attachments else turn.text or None
-    return [*results, {"role": turn.role, "content": content} | given(tool_calls=list(map(_call, turn.calls)) or None)]
+    content = list(map(_part, utterance.content)) if utterance.has_attachments else utterance.text or None
+    return [
+        *results,
+        {"role": utterance.role, "content": content} | given(tool_calls=list(map(_call, utterance.calls)) or None),
+    ]
 
 
 def _part(piece: str | Attachment) -> Object:

@@ -5,14 +5,16 @@ from itertools import dropwhile
 from playhead._providers.values import Object
 from playhead._wire import given
 from playhead_server.experiments.again.drafts import named
-from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Turn
+from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Utterance
 
 _USUAL_MAX_TOKENS = 4096
 
 
 def write(prompt: Prompt) -> Object:
     request = given(system=_instructions(prompt) or None)
-    request["messages"] = [_message(turn, prompt.notes) for turn in prompt.turns if turn.role != "system"]
+    request["messages"] = [
+        _message(utterance, prompt.notes) for utterance in prompt.utterances if utterance.role != "system"
+    ]
     if prompt.tools:
         request |= given(tools=list(map(_tool, prompt.tools)), tool_choice=_tool_choice(prompt))
     if schema := prompt.settings.pop("json_schema", None):
@@ -25,17 +27,22 @@ def write(prompt: Prompt) -> Object:
 
 
 def _instructions(prompt: Prompt) -> str:
-    if any(turn.role == "system" for turn in dropwhile(lambda turn: turn.role == "system", prompt.turns)):
+    if any(
+        utterance.role == "system"
+        for utterance in dropwhile(lambda utterance: utterance.role == "system", prompt.utterances)
+    ):
         prompt.notes.append("Moved later system messages to the start, where Messages has them.")
-    return "\n\n".join(turn.text for turn in prompt.turns if turn.role == "system")
+    return "\n\n".join(utterance.text for utterance in prompt.utterances if utterance.role == "system")
 
 
-def _message(turn: Turn, notes: list[str]) -> Object:
-    if not (turn.results or turn.calls or turn.has_attachments):
-        return {"role": turn.role, "content": turn.text}
-    results = [{"type": "tool_result", "tool_use_id": result.id, "content": result.text} for result in turn.results]
-    calls = [_call(call, notes) for call in turn.calls]
-    return {"role": turn.role, "content": [*results, *map(_block, turn.content), *calls]}
+def _message(utterance: Utterance, notes: list[str]) -> Object:
+    if not (utterance.results or utterance.calls or utterance.has_attachments):
+        return {"role": utterance.role, "content": utterance.text}
+    results = [
+        {"type": "tool_result", "tool_use_id": result.id, "content": result.text} for result in utterance.results
+    ]
+    calls = [_call(call, notes) for call in utterance.calls]
+    return {"role": utterance.role, "content": [*results, *map(_block, utterance.content), *calls]}
 
 
 def _block(piece: str | Attachment) -> Object:

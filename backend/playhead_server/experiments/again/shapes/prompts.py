@@ -31,8 +31,8 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Turn:
-    """Its results come before its content, and its calls after."""
+class Utterance:
+    """What one role says before the next does. Its results come before its content, and its calls after."""
 
     role: str
     results: list[Result] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Tool(NamedTuple):
 
 @dataclass
 class Prompt:
-    turns: list[Turn]
+    utterances: list[Utterance]
     tools: list[Tool]
     settings: Object
     """A writer takes those that its API has. The rest are reported as left out."""

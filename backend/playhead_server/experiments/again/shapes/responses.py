@@ -3,11 +3,11 @@
 from playhead._providers.values import Object
 from playhead._wire import given
 from playhead_server.dialects.coerce import as_sent
-from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Turn
+from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Prompt, Tool, Utterance
 
 
 def write(prompt: Prompt) -> Object:
-    request: Object = {"input": [item for turn in prompt.turns for item in _items(turn)]}
+    request: Object = {"input": [item for utterance in prompt.utterances for item in _items(utterance)]}
     if prompt.tools:
         request["tools"] = list(map(_function, prompt.tools))
     if name := prompt.settings.pop("chosen_tool", None):
@@ -24,11 +24,11 @@ def write(prompt: Prompt) -> Object:
     )
 
 
-def _items(turn: Turn) -> list[Object]:
-    results = [{"type": "function_call_output", "call_id": one.id, "output": one.text} for one in turn.results]
-    content = list(map(_part, turn.content)) if turn.has_attachments else turn.text
-    said = [{"role": turn.role, "content": content}] if content else []
-    return [*results, *said, *map(_call, turn.calls)]
+def _items(utterance: Utterance) -> list[Object]:
+    results = [{"type": "function_call_output", "call_id": one.id, "output": one.text} for one in utterance.results]
+    content = list(map(_part, utterance.content)) if utterance.has_attachments else utterance.text
+    said = [{"role": utterance.role, "content": content}] if content else []
+    return [*results, *said, *map(_call, utterance.calls)]
 
 
 def _part(piece: str | Attachment) -> Object:

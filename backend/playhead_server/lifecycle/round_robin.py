@@ -8,7 +8,7 @@ from playhead_server.storage.objects.base import StoreTrouble
 logger = logging.getLogger(__name__)
 
 
-def in_turns(works: Iterable[Iterator[None]]) -> Iterator[None]:
+def round_robin(works: Iterable[Iterator[None]]) -> Iterator[None]:
     """A step of each in turn. If one fails for a cause of its own the others finish, and then that is raised."""
     running, failure = deque(works), None
     while running:

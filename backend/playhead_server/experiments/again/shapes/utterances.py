@@ -9,7 +9,7 @@ from playhead_server.dialects.coerce import as_mapping, as_sent
 from playhead_server.dialects.parts import read_parts
 from playhead_server.dialects.types import Message, Part
 from playhead_server.experiments.again.drafts import named
-from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Result, Turn
+from playhead_server.experiments.again.shapes.prompts import Attachment, Call, Result, Utterance
 
 _NOT_IN_AN_ID = re.compile(r"[^A-Za-z0-9_-]")
 _RESULT_BLOCKS = ("text", "input_text", "image", "input_image", "document", "input_file")
@@ -33,32 +33,32 @@ class _CallIds:
         return _NOT_IN_AN_ID.sub("_", str(recorded or "call"))
 
 
-def read_turns(history: list[Message], notes: list[str]) -> list[Turn]:
-    turns: list[Turn] = []
+def read_utterances(history: list[Message], notes: list[str]) -> list[Utterance]:
+    utterances: list[Utterance] = []
     ids = _CallIds()
     for message in history:
         role = "user" if message["role"] == "tool" else message["role"]
-        # Responses lists one turn's text and calls as items of their own, and Messages wants results together.
-        continues = turns and turns[-1].role == role and (role == "assistant" or not turns[-1].content)
+        # Responses lists one utterance's text and calls as items of their own, and Messages wants results together.
+        continues = utterances and utterances[-1].role == role and (role == "assistant" or not utterances[-1].content)
         if not continues:
-            turns.append(Turn(role))
+            utterances.append(Utterance(role))
         for part in message["parts"]:
-            _add(turns[-1], part, ids, notes)
-    return [turn for turn in turns if turn.results or turn.content or turn.calls]
+            _add(utterances[-1], part, ids, notes)
+    return [utterance for utterance in utterances if utterance.results or utterance.content or utterance.calls]
 
 
-def _add(turn: Turn, part: Part, ids: _CallIds, notes: list[str]) -> None:
+def _add(utterance: Utterance, part: Part, ids: _CallIds, notes: list[str]) -> None:
     if part["type"] == "text":
-        turn.content += [part["content"]] if part["content"] else []
-    elif part["type"] == "tool_call" and turn.role == "assistant":
+        utterance.content += [part["content"]] if part["content"] else []
+    elif part["type"] == "tool_call" and utterance.role == "assistant":
         arguments = {} if part["arguments"] is None else part["arguments"]
-        turn.calls.append(Call(ids.of_call(part["id"]), part["name"] or "unnamed", arguments))
+        utterance.calls.append(Call(ids.of_call(part["id"]), part["name"] or "unnamed", arguments))
     elif part["type"] == "tool_call_response":
-        turn.results.append(Result(ids.of_result(part["id"]), _result_text(part["response"], notes)))
-    elif turn.role == "user" and (attachment := _attachment(part)):
-        turn.content.append(attachment)
+        utterance.results.append(Result(ids.of_result(part["id"]), _result_text(part["response"], notes)))
+    elif utterance.role == "user" and (attachment := _attachment(part)):
+        utterance.content.append(attachment)
     else:
-        notes.append(f"Left out the {_sort_of(part)} parts of {turn.role} messages.")
+        notes.append(f"Left out the {_sort_of(part)} parts of {utterance.role} messages.")
 
 
 def _result_text(response: Any, notes: list[str]) -> str:
