@@ -10,8 +10,8 @@ import styles from "./ConversationsPage.module.css";
 import { ConversationTable } from "./ConversationTable";
 import { type Filters, isNarrowed, readsPayloads } from "./filters";
 import { LoadMore } from "./LoadMore";
-import { SearchProgress } from "./SearchProgress";
-import { Unsearched } from "./Unsearched";
+import { SearchProgress } from "./search/SearchProgress";
+import { Unsearched } from "./search/Unsearched";
 import { useConversationList } from "./useConversationList";
 import { useReadersPlace } from "./useReadersPlace";
 

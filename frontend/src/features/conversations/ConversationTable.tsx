@@ -15,8 +15,8 @@ import { FailedBadge } from "../failures/Badges";
 import { GapBadges } from "../gaps/GapBadges";
 import { KeepBadges } from "../keeps/KeepBadges";
 import styles from "./ConversationTable.module.css";
-import { MatchingStep } from "./MatchingStep";
-import { rowAddress } from "./matching";
+import { MatchingStep } from "./search/MatchingStep";
+import { rowAddress } from "./search/matching";
 import { titleOf } from "./titleOf";
 
 const TAGS_SHOWN = 2;

@@ -12,7 +12,7 @@ import styles from "./ConversationsPage.module.css";
 import { CsvButton } from "./CsvButton";
 import { FilterBar } from "./filtering/FilterBar";
 import { isNarrowed } from "./filters";
-import { SearchBox } from "./SearchBox";
+import { SearchBox } from "./search/SearchBox";
 import { useFilters } from "./useFilters";
 import { SavedViews } from "./views/SavedViews";
 

@@ -9,7 +9,7 @@ import { TimeRangePicker, useTimeRange } from "../range";
 import { useProject } from "../shell/useProject";
 import { Board } from "./Board";
 import styles from "./DashboardPage.module.css";
-import { DrillDown } from "./DrillDown";
+import { DrillDown } from "./drilldown/DrillDown";
 import { EmptyRange } from "./EmptyRange";
 import { LabelFilters } from "./LabelFilters";
 import { fineStep } from "./measures";

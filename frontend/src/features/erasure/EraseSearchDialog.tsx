@@ -4,8 +4,8 @@ import { type Cursor, LARGEST_PAGE, nextCursor } from "../../api/paging";
 import type { ConversationQuery, Project } from "../../api/types";
 import { formatCount } from "../../ui/format";
 import { type Filters, searchBody } from "../conversations/filters";
-import { Unsearched } from "../conversations/Unsearched";
-import type { PageOfSearch } from "../conversations/unsearchedWords";
+import { Unsearched } from "../conversations/search/Unsearched";
+import type { PageOfSearch } from "../conversations/search/unsearchedWords";
 import { EraseDialog } from "./EraseDialog";
 import { MAX_IDS } from "./wording";
 

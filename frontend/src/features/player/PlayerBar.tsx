@@ -1,18 +1,18 @@
 import { useMemo, useRef } from "react";
 import type { Conversation } from "../../api/types";
 import { ForkStrip } from "../experiments/forks/ForkStrip";
-import { BreakpointMenu } from "./BreakpointMenu";
-import { KindMenu } from "./KindMenu";
-import { RangeMenu, SeekMenu } from "./PlaceMenus";
+import { BreakpointMenu } from "./menus/BreakpointMenu";
+import { KindMenu } from "./menus/KindMenu";
+import { RangeMenu, SeekMenu } from "./menus/PlaceMenus";
 import styles from "./PlayerBar.module.css";
 import { PlayerStatus, SoFar } from "./PlayerStatus";
-import type { Marks } from "./paint";
-import { Scrubber } from "./Scrubber";
 import { ShortcutSheet } from "./ShortcutSheet";
+import type { Marks } from "./scrubber/paint";
+import { Scrubber } from "./scrubber/Scrubber";
+import { useZoom } from "./scrubber/useZoom";
 import { SpeedMenu, Transport, ZoomButtons } from "./Transport";
 import { layOut } from "./track";
 import type { Player } from "./usePlayer";
-import { useZoom } from "./useZoom";
 
 interface Props extends Omit<Marks, "stops"> {
   conversation: Conversation;

@@ -18,8 +18,8 @@ import { useShortcuts } from "../../ui/useShortcuts";
 import { SPEEDS } from "./address";
 import { IconButton, Menu } from "./controls";
 import styles from "./PlayerBar.module.css";
+import type { Zoom } from "./scrubber/useZoom";
 import type { Player } from "./usePlayer";
-import type { Zoom } from "./useZoom";
 
 type Move = keyof Player["moves"];
 

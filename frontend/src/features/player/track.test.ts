@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import type { Event } from "../../api/types";
 import { buildOutline } from "../replay/outline";
-import { blocksOf } from "./blocks";
 import { beatsOf, dwellOf } from "./pace";
+import { blocksOf } from "./scrubber/blocks";
+import { panned, showing, WHOLE, zoomed } from "./scrubber/zoom";
 import { event, stepsOf } from "./testing";
 import { barAt, layOut } from "./track";
-import { panned, showing, WHOLE, zoomed } from "./zoom";
 
 const HOUR = 3_600_000;
 const ROOT = event("root", 0, 3000, { kind: "agent.run" });

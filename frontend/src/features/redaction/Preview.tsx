@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { previewQuery } from "../../api/redaction";
 import { plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
 import { type Draft, inFormWords, rulesOf } from "./draft";
 import styles from "./redaction.module.css";
-import { previewQuery } from "./requests";
 
 const TYPING_PAUSE_MS = 350;
 

@@ -1,5 +1,6 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
+import { type Rules, rulesQuery, saveRules } from "../../api/redaction";
 import { may } from "../../api/roles";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
@@ -11,7 +12,6 @@ import { useProject } from "../shell/useProject";
 import { type Draft, draftOf, inFormWords, rulesOf } from "./draft";
 import { Preview } from "./Preview";
 import { RuleFields } from "./RuleFields";
-import { type Rules, rulesQuery, saveRules } from "./requests";
 
 export function RedactionPage() {
   const { project } = useProject();

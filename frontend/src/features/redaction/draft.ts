@@ -1,4 +1,4 @@
-import type { Rules } from "./requests";
+import type { Rules } from "../../api/redaction";
 
 /** Rules as they are typed: with blank rows, and attribute names on lines. */
 export type Draft = Omit<Rules, "attributes"> & { attributes: string };

@@ -1,7 +1,7 @@
 import type { ComponentType } from "react";
 import type { EventDetail, Kind } from "../../api/types";
 import { deferred } from "../../ui/deferred";
-import { FailureSection } from "./FailureSection";
+import { FailureSection } from "./ErrorSection";
 import { Decision } from "./kinds/Decision";
 import { Exchange } from "./kinds/Exchange";
 import { MemoryRead } from "./kinds/MemoryRead";

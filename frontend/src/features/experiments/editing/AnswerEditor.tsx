@@ -1,8 +1,8 @@
 import { Plus } from "lucide-react";
 import { KindIcon } from "../../../ui/KindIcon";
+import { RemoveButton } from "../../../ui/RemoveButton";
 import { type AnswerDraft, type CallDraft, withNewCall } from "./answers";
 import styles from "./editing.module.css";
-import { RemoveButton } from "./RemoveButton";
 import { ValueField } from "./ValueField";
 
 export function AnswerEditor({ draft, onChange }: { draft: AnswerDraft; onChange: (draft: AnswerDraft) => void }) {

@@ -4,7 +4,7 @@ import { useId } from "react";
 import { rerunCheckQuery } from "../../../api/experiments";
 import { LIMITS, type Predicate } from "../../../api/failures";
 import form from "../../../ui/FormDialog.module.css";
-import { RemoveButton } from "../../experiments/editing/RemoveButton";
+import { RemoveButton } from "../../../ui/RemoveButton";
 import { mistakeIn } from "../../experiments/editing/values";
 import { LineField } from "../TextField";
 import { newPredicate, type PredicateDraft, readArguments, readState } from "./draft";

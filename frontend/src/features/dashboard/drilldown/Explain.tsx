@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, ListFilter } from "lucide-react";
 import { useState } from "react";
-import { type Departure, explainQuery, type Factor, type Selection } from "../../api/metrics";
-import { formatCount } from "../../ui/format";
-import { useProject } from "../shell/useProject";
-import { LABELS } from "./address";
+import { type Departure, explainQuery, type Factor, type Selection } from "../../../api/metrics";
+import { formatCount } from "../../../ui/format";
+import { useProject } from "../../shell/useProject";
+import { LABELS } from "../address";
+import { formatShare } from "../measures";
+import { holds, narrowed, toExplain, widened, withoutFactors } from "../selection";
+import { useView } from "../useView";
 import styles from "./DrillDown.module.css";
-import { formatShare } from "./measures";
 import { Pending } from "./Pending";
-import { holds, narrowed, toExplain, widened, withoutFactors } from "./selection";
-import { useView } from "./useView";
 
 const SHOWN_AT_FIRST = 3;
 

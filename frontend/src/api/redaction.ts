@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { api, bodyOf } from "../../api/client";
 import type { components } from "../../api/schema";
+import { api, bodyOf } from "./client";
 
 export type Rules = Required<components["schemas"]["RedactionRules"]>;
 

@@ -1,15 +1,15 @@
 import { type KeyboardEvent, type RefObject, useLayoutEffect, useRef } from "react";
-import { lookOf } from "../../ui/kinds";
-import { stepName } from "../../ui/stepName";
-import { actOnKey } from "../../ui/useShortcuts";
-import { hasFailed } from "../replay/outline";
-import { stepAway } from "./moves";
+import { lookOf } from "../../../ui/kinds";
+import { stepName } from "../../../ui/stepName";
+import { actOnKey } from "../../../ui/useShortcuts";
+import { hasFailed } from "../../replay/outline";
+import { stepAway } from "../moves";
+import type { Stretch, Track } from "../track";
+import type { Player } from "../usePlayer";
 import { Picture } from "./Picture";
 import { Preview } from "./Preview";
 import { colourOf, type Marks, pitchOf, ROWS } from "./paint";
 import styles from "./Scrubber.module.css";
-import type { Stretch, Track } from "./track";
-import type { Player } from "./usePlayer";
 import { useScrubbing } from "./useScrubbing";
 import { onScreen } from "./zoom";
 

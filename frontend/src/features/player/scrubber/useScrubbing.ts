@@ -1,7 +1,7 @@
 import { type PointerEvent, useMemo, useRef, useState } from "react";
+import { type Bar, barAt, type Stretch, type Track } from "../track";
+import type { Player } from "../usePlayer";
 import { ROWS } from "./paint";
-import { type Bar, barAt, type Stretch, type Track } from "./track";
-import type { Player } from "./usePlayer";
 
 /** A hand that clicks also moves a little. */
 const LEAST_DRAG_PIXELS = 3;

@@ -1,8 +1,8 @@
 import { Diamond, X } from "lucide-react";
 import { type SubmitEvent, useId, useRef, useState } from "react";
-import { plural } from "../../ui/format";
-import { KINDS, lookOf } from "../../ui/kinds";
-import type { Step } from "../replay/outline";
+import { plural } from "../../../ui/format";
+import { KINDS, lookOf } from "../../../ui/kinds";
+import type { Step } from "../../replay/outline";
 import {
   type Breakpoint,
   type Condition,
@@ -13,10 +13,10 @@ import {
   readBreakpoints,
   toolOf,
   writeBreakpoint,
-} from "./breakpoints";
-import { Menu } from "./controls";
-import styles from "./PlayerBar.module.css";
-import type { Player } from "./usePlayer";
+} from "../breakpoints";
+import { Menu } from "../controls";
+import styles from "../PlayerBar.module.css";
+import type { Player } from "../usePlayer";
 
 const MOST_SUGGESTED_TOOLS = 100;
 

@@ -1,8 +1,8 @@
-import type { Kind } from "../../api/types";
-import { lookOf } from "../../ui/kinds";
-import { hasFailed, type Step } from "../replay/outline";
+import type { Kind } from "../../../api/types";
+import { lookOf } from "../../../ui/kinds";
+import { hasFailed, type Step } from "../../replay/outline";
+import type { Bar, Stretch, Track } from "../track";
 import { blocksOf } from "./blocks";
-import type { Bar, Stretch, Track } from "./track";
 import { onScreen } from "./zoom";
 
 /** From the top, in CSS pixels: the turns' names, the marks, the lanes, and find's hits. */

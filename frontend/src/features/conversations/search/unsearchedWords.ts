@@ -1,5 +1,5 @@
-import type { ConversationPage } from "../../api/types";
-import { plural } from "../../ui/format";
+import type { ConversationPage } from "../../../api/types";
+import { plural } from "../../../ui/format";
 
 export type PageOfSearch = Pick<ConversationPage, "unsearched">;
 

@@ -1,8 +1,8 @@
 import { LoaderCircle } from "lucide-react";
 import { useState } from "react";
-import { plural } from "../../ui/format";
-import styles from "./ConversationsPage.module.css";
-import { type Paging, UNLESS_LOADING, useLoadInView } from "./useLoadInView";
+import { plural } from "../../../ui/format";
+import styles from "../ConversationsPage.module.css";
+import { type Paging, UNLESS_LOADING, useLoadInView } from "../useLoadInView";
 
 /** Goes on while it is in view, and so until the screen is full, however many pages are empty. */
 export function SearchProgress({ found, ...paging }: Paging & { found: number }) {

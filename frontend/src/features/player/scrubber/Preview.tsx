@@ -1,9 +1,9 @@
-import { formatCount, formatDuration, plural } from "../../ui/format";
-import { KindIcon } from "../../ui/KindIcon";
-import { stepName } from "../../ui/stepName";
-import { totalTokens } from "../../ui/usage";
-import { hasFailed } from "../replay/outline";
-import { measuresOf } from "../step/measures";
+import { formatCount, formatDuration, plural } from "../../../ui/format";
+import { KindIcon } from "../../../ui/KindIcon";
+import { stepName } from "../../../ui/stepName";
+import { totalTokens } from "../../../ui/usage";
+import { hasFailed } from "../../replay/outline";
+import { measuresOf } from "../../step/measures";
 import type { Marks } from "./paint";
 import styles from "./Scrubber.module.css";
 import type { Hover } from "./useScrubbing";

@@ -1,5 +1,5 @@
-import type { ListedConversation, Snippet } from "../../api/conversations";
-import { paths } from "../../paths";
+import type { ListedConversation, Snippet } from "../../../api/conversations";
+import { paths } from "../../../paths";
 
 const TERM = /[^\s"=]+=(?:"[^"]*"?|\S*)|"([^"]*)"?|([^\s"]+)/g;
 

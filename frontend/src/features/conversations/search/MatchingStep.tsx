@@ -1,7 +1,7 @@
 import { Link } from "react-router";
-import type { ListedConversation, Snippet } from "../../api/conversations";
-import { codeInWords, formatClock, formatDuration } from "../../ui/format";
-import { KindIcon } from "../../ui/KindIcon";
+import type { ListedConversation, Snippet } from "../../../api/conversations";
+import { codeInWords, formatClock, formatDuration } from "../../../ui/format";
+import { KindIcon } from "../../../ui/KindIcon";
 import styles from "./MatchingStep.module.css";
 import { stepAddress, textToFind } from "./matching";
 

@@ -1,11 +1,11 @@
 import { Brackets } from "lucide-react";
 import type { SubmitEvent } from "react";
-import { formatCount, plural } from "../../ui/format";
-import { useShortcuts } from "../../ui/useShortcuts";
-import type { Step } from "../replay/outline";
-import { Menu } from "./controls";
-import styles from "./PlayerBar.module.css";
-import type { Player } from "./usePlayer";
+import { formatCount, plural } from "../../../ui/format";
+import { useShortcuts } from "../../../ui/useShortcuts";
+import type { Step } from "../../replay/outline";
+import { Menu } from "../controls";
+import styles from "../PlayerBar.module.css";
+import type { Player } from "../usePlayer";
 
 interface FieldProps {
   label: string;

@@ -1,17 +1,14 @@
 import { ChevronRight, List, TriangleAlert, X, ZoomIn } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Link } from "react-router";
-import type { Departure, Selection } from "../../api/metrics";
-import { may } from "../../api/roles";
-import { paths } from "../../paths";
-import { formatStretch } from "../../ui/charts/timeAxis";
-import { useShortcuts } from "../../ui/useShortcuts";
-import { filtersAddress } from "../conversations/filters";
+import type { Departure, Selection } from "../../../api/metrics";
+import { may } from "../../../api/roles";
+import { paths } from "../../../paths";
+import { formatStretch } from "../../../ui/charts/timeAxis";
+import { useShortcuts } from "../../../ui/useShortcuts";
+import { filtersAddress } from "../../conversations/filters";
+import { useProject } from "../../shell/useProject";
 import { useTimeRange } from "../range";
-import { useProject } from "../shell/useProject";
-import styles from "./DrillDown.module.css";
-import { Explain } from "./Explain";
-import { Matches } from "./Matches";
 import {
   conditionsOf,
   departureSelection,
@@ -21,8 +18,11 @@ import {
   selectedStretch,
   whatHappened,
   widened,
-} from "./selection";
-import { useView } from "./useView";
+} from "../selection";
+import { useView } from "../useView";
+import styles from "./DrillDown.module.css";
+import { Explain } from "./Explain";
+import { Matches } from "./Matches";
 
 const MOST_DEPARTURES = 2;
 

@@ -1,4 +1,4 @@
-import type { Stretch } from "./track";
+import type { Stretch } from "../track";
 
 export const WHOLE: Stretch = { from: 0, to: 1 };
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Notice } from "../../ui/Notice";
+import { Notice } from "../../../ui/Notice";
 import { describeUnsearched, type PageOfSearch } from "./unsearchedWords";
 
 /** Says that a search's results may be incomplete, and why. Nothing if it could read everything. */

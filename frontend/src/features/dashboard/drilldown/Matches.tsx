@@ -1,13 +1,13 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Link } from "react-router";
-import { type Listed, matchesQuery, type Selection } from "../../api/metrics";
-import { itemsOf } from "../../api/paging";
-import { paths } from "../../paths";
-import { formatClock, formatCount, formatDuration, formatExactTime } from "../../ui/format";
-import { KindIcon } from "../../ui/KindIcon";
-import { titleOf } from "../conversations/titleOf";
-import { useProject } from "../shell/useProject";
+import { type Listed, matchesQuery, type Selection } from "../../../api/metrics";
+import { itemsOf } from "../../../api/paging";
+import { paths } from "../../../paths";
+import { formatClock, formatCount, formatDuration, formatExactTime } from "../../../ui/format";
+import { KindIcon } from "../../../ui/KindIcon";
+import { titleOf } from "../../conversations/titleOf";
+import { useProject } from "../../shell/useProject";
 import styles from "./DrillDown.module.css";
 import { Pending } from "./Pending";
 

@@ -1,6 +1,6 @@
 import { Search, X } from "lucide-react";
 import { useId, useRef, useState } from "react";
-import { useShortcuts } from "../../ui/useShortcuts";
+import { useShortcuts } from "../../../ui/useShortcuts";
 import styles from "./SearchBox.module.css";
 
 /** Searches on Enter and not on each key, since only whole words match. */

@@ -1,11 +1,11 @@
 import { ListFilter } from "lucide-react";
-import type { Kind } from "../../api/types";
-import { formatCount } from "../../ui/format";
-import { KindIcon } from "../../ui/KindIcon";
-import { KINDS, lookOf } from "../../ui/kinds";
-import { Menu } from "./controls";
-import styles from "./PlayerBar.module.css";
-import type { Player } from "./usePlayer";
+import type { Kind } from "../../../api/types";
+import { formatCount } from "../../../ui/format";
+import { KindIcon } from "../../../ui/KindIcon";
+import { KINDS, lookOf } from "../../../ui/kinds";
+import { Menu } from "../controls";
+import styles from "../PlayerBar.module.css";
+import type { Player } from "../usePlayer";
 
 export function KindMenu({ player }: { player: Player }) {
   const { steps, included, hiddenKinds } = player;

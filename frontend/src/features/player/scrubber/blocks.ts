@@ -1,6 +1,6 @@
-import type { Kind } from "../../api/types";
-import { hasFailed } from "../replay/outline";
-import type { Bar, Stretch } from "./track";
+import type { Kind } from "../../../api/types";
+import { hasFailed } from "../../replay/outline";
+import type { Bar, Stretch } from "../track";
 import { onScreen } from "./zoom";
 
 /** What is painted, in whole pixels: a step, or several that share a pixel. */
