@@ -1,9 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
+import { changing } from "./changing";
 import { api, bodyOf } from "./client";
-import { queryClient } from "./queryClient";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-type Schemas = components["schemas"];
 export type Account = Schemas["Account"];
 export type TotpEnrolment = Schemas["TotpEnrolment"];
 export type CurrentPassword = Schemas["CurrentPasswordRequest"];
@@ -13,14 +12,8 @@ export const accountQuery = queryOptions({
   queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/account", { signal })),
 });
 
-async function changing<Answer>(change: Promise<Answer>): Promise<Answer> {
-  const answer = await change;
-  await queryClient.invalidateQueries(accountQuery);
-  return answer;
-}
-
 export function changePassword(body: Schemas["PasswordChangeRequest"]) {
-  return changing(bodyOf(api.PUT("/api/v1/account/password", { body })));
+  return changing(bodyOf(api.PUT("/api/v1/account/password", { body })), accountQuery.queryKey);
 }
 
 export function beginTotp(body: CurrentPassword) {
@@ -28,15 +21,15 @@ export function beginTotp(body: CurrentPassword) {
 }
 
 export function confirmTotp(code: string) {
-  return changing(bodyOf(api.POST("/api/v1/account/totp/confirm", { body: { code } })));
+  return changing(bodyOf(api.POST("/api/v1/account/totp/confirm", { body: { code } })), accountQuery.queryKey);
 }
 
 export function disableTotp(body: CurrentPassword) {
-  return changing(bodyOf(api.POST("/api/v1/account/totp/disable", { body })));
+  return changing(bodyOf(api.POST("/api/v1/account/totp/disable", { body })), accountQuery.queryKey);
 }
 
 export function replaceRecoveryCodes(body: CurrentPassword) {
-  return changing(bodyOf(api.POST("/api/v1/account/recovery-codes", { body })));
+  return changing(bodyOf(api.POST("/api/v1/account/recovery-codes", { body })), accountQuery.queryKey);
 }
 
 export function emailPasswordReset(email: string) {

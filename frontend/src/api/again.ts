@@ -1,9 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { formatJson } from "../ui/payload/json";
 import { api, bodyOf } from "./client";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Draft = Schemas["AgainDraft"];
 export type ModelAnswer = Schemas["ModelAnswer"];

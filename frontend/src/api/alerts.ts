@@ -1,9 +1,7 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { type Cursor, everyPage, nextCursor } from "./paging";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import { BY_CURSOR, everyPage } from "./paging";
+import type { Schemas } from "./types";
 
 export type AlertRule = Schemas["AlertRule"];
 export type NewAlertRule = Schemas["NewAlertRuleRequest"];
@@ -50,8 +48,7 @@ export function historyQuery(project_id: string) {
       const params = { path: { project_id }, query: { cursor: pageParam, limit: HISTORY_PAGE } };
       return bodyOf(api.GET("/api/v1/projects/{project_id}/alert-history", { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     refetchInterval: POLL_MS,
   });
 }

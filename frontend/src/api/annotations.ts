@@ -1,10 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { hasStatus } from "./errors";
+import { hasStatus, isOutOfReach } from "./errors";
 import { everyPage, LARGEST_PAGE } from "./paging";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Note = Schemas["Note"];
 export type Tag = Schemas["Tag"];
@@ -25,7 +23,7 @@ function polled<Item>(queryKey: string[], load: (signal: AbortSignal) => Promise
     queryFn: ({ signal }) => load(signal),
     staleTime: POLL_MS,
     refetchInterval: ({ state }) =>
-      !hasStatus(state.error, 403, 404) && POLL_MS * (1 + Math.floor((state.data?.length ?? 0) / 500)),
+      !isOutOfReach(state.error) && POLL_MS * (1 + Math.floor((state.data?.length ?? 0) / 500)),
   });
 }
 

@@ -1,9 +1,10 @@
 import { infiniteQueryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { type Cursor, nextCursor } from "./paging";
-import type { components, operations } from "./schema";
+import { BY_CURSOR } from "./paging";
+import type { operations } from "./schema";
+import type { Schemas } from "./types";
 
-export type AuditEntry = components["schemas"]["AuditEntry"];
+export type AuditEntry = Schemas["AuditEntry"];
 export type AuditAction = AuditEntry["action"];
 export type AuditFilters = Omit<
   NonNullable<operations["list_audit_entries"]["parameters"]["query"]>,
@@ -19,8 +20,7 @@ export function auditQuery(tenant_id: string, filters: AuditFilters) {
       const params = { path: { tenant_id }, query: { ...filters, cursor, limit: PAGE_SIZE } };
       return bodyOf(api.GET("/api/v1/tenants/{tenant_id}/audit", { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     // Coming back would otherwise read every page again, one after another.
     gcTime: 0,
   });

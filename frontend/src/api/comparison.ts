@@ -1,8 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Comparison = Schemas["Comparison"];
 export type ComparedStep = Schemas["ComparedStep"];

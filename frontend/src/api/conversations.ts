@@ -1,11 +1,10 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { type Cursor, everyPage, nextCursor } from "./paging";
-import type { components } from "./schema";
-import type { ConversationQuery } from "./types";
+import { BY_CURSOR, type Cursor, everyPage } from "./paging";
+import type { ConversationQuery, Schemas } from "./types";
 
-export type ListedConversation = components["schemas"]["ListedConversation"];
-export type Snippet = components["schemas"]["Snippet"];
+export type ListedConversation = Schemas["ListedConversation"];
+export type Snippet = Schemas["Snippet"];
 export type Label = "name" | "model" | "service" | "environment" | "release";
 
 const CONVERSATIONS_A_PAGE = 50;
@@ -63,8 +62,7 @@ export function eventsQuery(conversation_id: string) {
       const params = { path: { conversation_id }, query: { cursor: pageParam, limit: EVENTS_A_PAGE } };
       return bodyOf(api.GET("/api/v1/conversations/{conversation_id}/events", { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     staleTime: Infinity,
     structuralSharing: false,
   });

@@ -2,9 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { changing } from "./changing";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type IngestKey = Schemas["IngestKey"];
 export type ApiToken = Schemas["ApiToken"];

@@ -1,14 +1,14 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { hasStatus } from "./errors";
-import { type Cursor, nextCursor } from "./paging";
-import type { components, operations } from "./schema";
-import type { Project } from "./types";
+import { isOutOfReach } from "./errors";
+import { BY_CURSOR } from "./paging";
+import type { operations } from "./schema";
+import type { Project, Schemas } from "./types";
 
-export type Erasure = components["schemas"]["Erasure"];
-export type ErasurePreview = components["schemas"]["ErasurePreview"];
-export type Subject = components["schemas"]["SubjectRequest"];
-export type IdList = components["schemas"]["IdList"];
+export type Erasure = Schemas["Erasure"];
+export type ErasurePreview = Schemas["ErasurePreview"];
+export type Subject = Schemas["SubjectRequest"];
+export type IdList = Schemas["IdList"];
 export type ListChoices = NonNullable<operations["read_id_list"]["parameters"]["query"]>;
 
 const POLL_MS = { pending: 1000, failed: 3000, held: 10_000, complete: false } as const;
@@ -28,7 +28,7 @@ export function erasureQuery(erasure_id: string) {
     queryKey: ["erasures", erasure_id],
     queryFn: ({ signal }) =>
       bodyOf(api.GET("/api/v1/erasures/{erasure_id}", { params: { path: { erasure_id } }, signal })),
-    refetchInterval: ({ state }) => !hasStatus(state.error, 403, 404) && POLL_MS[state.data?.status ?? "failed"],
+    refetchInterval: ({ state }) => !isOutOfReach(state.error) && POLL_MS[state.data?.status ?? "failed"],
   });
 }
 
@@ -39,8 +39,7 @@ export function historyQuery(tenant_id: string) {
       const params = { path: { tenant_id }, query: { cursor: pageParam, limit: 20 } };
       return bodyOf(api.GET("/api/v1/tenants/{tenant_id}/erasures", { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     refetchInterval: HISTORY_POLL_MS,
   });
 }

@@ -29,6 +29,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+/** It is gone, or the caller may no longer see it, so polling for it can stop. */
+export function isOutOfReach(error: unknown): boolean {
+  return hasStatus(error, 401, 403, 404);
+}
+
 export function isServerAway(error: unknown): boolean {
   return hasStatus(error, ...AWAY_STATUSES);
 }

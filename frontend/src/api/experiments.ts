@@ -1,12 +1,10 @@
 import { queryOptions } from "@tanstack/react-query";
 import { changing } from "./changing";
 import { api, bodyOf } from "./client";
-import { hasStatus } from "./errors";
+import { hasStatus, isOutOfReach } from "./errors";
 import { formatExact, parseExact } from "./exactJson";
 import { everyPage } from "./paging";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Concern = Schemas["Concern"];
 export type Decision = Schemas["DecisionRequest"];
@@ -43,7 +41,7 @@ export function experimentsQuery(conversation_id: string) {
     queryKey: ["conversation", conversation_id, "experiments"],
     queryFn: ({ signal }) => everyPage((query) => bodyOf(api.GET(EXPERIMENTS, { params: { path, query }, signal }))),
     refetchInterval: ({ state: { data, error } }) =>
-      !hasStatus(error, 401, 403, 404) && (data?.some(isUnderWay) ? POLL_MS.listed : POLL_MS.idle),
+      !isOutOfReach(error) && (data?.some(isUnderWay) ? POLL_MS.listed : POLL_MS.idle),
   });
 }
 
@@ -54,7 +52,7 @@ export function experimentQuery(experiment_id: string) {
     queryKey: ["experiment", experiment_id, "summary"],
     queryFn: ({ signal }) => exactBodyOf<Experiment>(api.GET(EXPERIMENT, { params, signal, ...AS_TEXT })),
     refetchInterval: ({ state: { data, error } }) => {
-      if (hasStatus(error, 401, 403, 404)) return false;
+      if (isOutOfReach(error)) return false;
       if (!data || isUnderWay(data) || (data.started_at && !data.is_indexed)) return POLL_MS.watched;
       // A run that was cancelled or lost may still report how it ended.
       return data.started_at !== null && data.outcome === null && POLL_MS.idle;

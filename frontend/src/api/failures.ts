@@ -2,14 +2,12 @@ import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { changing } from "./changing";
 import { api, bodyOf } from "./client";
 import { conversationQuery } from "./conversations";
-import { hasStatus } from "./errors";
+import { hasStatus, isOutOfReach } from "./errors";
 import { formatExact } from "./exactJson";
 import { isUnderWay } from "./experiments";
-import { type Cursor, everyPage, nextCursor } from "./paging";
+import { BY_CURSOR, everyPage } from "./paging";
 import { queryClient } from "./queryClient";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Failure = Schemas["Failure"];
 export type NewResult = Schemas["NewResultRequest"];
@@ -25,8 +23,6 @@ const A_PAGE = 20;
 const POLL_MS = { watched: 1000, open: 4000, idle: 15_000 };
 const FAILURE = "/api/v1/failures/{failure_id}";
 const OF_CONVERSATION = "/api/v1/conversations/{conversation_id}/failures";
-
-const isGone = (error: unknown) => hasStatus(error, 401, 403, 404);
 
 export function hasPredicate({ validator }: Failure): boolean {
   return validator !== null && !["command", "person", "judge"].includes(validator.type);
@@ -50,9 +46,8 @@ export function projectFailuresQuery(project_id: string, status?: Failure["statu
       const params = { path: { project_id }, query: { status, cursor, limit: A_PAGE } };
       return bodyOf(api.GET("/api/v1/projects/{project_id}/failures", { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
-    refetchInterval: ({ state }) => !isGone(state.error) && POLL_MS.idle,
+    ...BY_CURSOR,
+    refetchInterval: ({ state }) => !isOutOfReach(state.error) && POLL_MS.idle,
   });
 }
 
@@ -65,7 +60,7 @@ export function conversationFailuresQuery(conversation_id: string) {
   return queryOptions({
     queryKey: ["failures", "of conversation", conversation_id],
     queryFn: ({ signal }) => failuresOf(conversation_id, signal),
-    refetchInterval: ({ state }) => !isGone(state.error) && POLL_MS.idle,
+    refetchInterval: ({ state }) => !isOutOfReach(state.error) && POLL_MS.idle,
   });
 }
 
@@ -91,7 +86,7 @@ export function failureQuery(failure_id: string) {
   return queryOptions({
     queryKey: ["failure", failure_id, "summary"],
     queryFn: ({ signal }) => bodyOf(api.GET(FAILURE, { params: { path: { failure_id } }, signal })),
-    refetchInterval: ({ state }) => !isGone(state.error) && POLL_MS.open,
+    refetchInterval: ({ state }) => !isOutOfReach(state.error) && POLL_MS.open,
   });
 }
 
@@ -102,11 +97,10 @@ export function runsQuery(failure: Failure, purpose?: Run["purpose"]) {
       const params = { path: { failure_id: failure.id }, query: { purpose, cursor, limit: A_PAGE } };
       return bodyOf(api.GET(`${FAILURE}/runs`, { params, signal }));
     },
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     refetchInterval: ({ state: { data, error } }) => {
       const isLive = data?.pages.some(({ results }) => results.some((run) => isUnsettled(run, failure)));
-      return !isGone(error) && (isLive ? POLL_MS.watched : POLL_MS.open);
+      return !isOutOfReach(error) && (isLive ? POLL_MS.watched : POLL_MS.open);
     },
   });
 }
@@ -122,7 +116,7 @@ export function runQuery(failure: Failure, run_id: string) {
         throw error;
       }),
     refetchInterval: ({ state: { data, error } }) =>
-      !isGone(error) && data !== null && (data && isUnsettled(data, failure) ? POLL_MS.watched : POLL_MS.idle),
+      !isOutOfReach(error) && data !== null && (data && isUnsettled(data, failure) ? POLL_MS.watched : POLL_MS.idle),
   });
 }
 

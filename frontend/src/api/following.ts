@@ -1,5 +1,5 @@
 import { type QueryKey, queryOptions } from "@tanstack/react-query";
-import { hasStatus, isServerAway } from "./errors";
+import { isOutOfReach, isServerAway } from "./errors";
 import { RECONNECT_MS } from "./queryClient";
 import type { Conversation } from "./types";
 
@@ -23,7 +23,7 @@ export function followingQuery<Body>(
     refetchInterval: ({ state: { data, error } }) => {
       if (isServerAway(error)) return RECONNECT_MS;
       const isBehind = data !== undefined && data.version !== version;
-      return isBehind && !hasStatus(error, 401, 403, 404) && (error ? Math.max(everyMs, RECONNECT_MS) : everyMs);
+      return isBehind && !isOutOfReach(error) && (error ? Math.max(everyMs, RECONNECT_MS) : everyMs);
     },
   });
 }

@@ -1,9 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-export type Hold = components["schemas"]["Hold"];
+export type Hold = Schemas["Hold"];
 
 export const LONGEST_REASON = 1000;
 

@@ -1,10 +1,10 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { queryClient, STANDING_KEYS } from "./queryClient";
-import type { components } from "./schema";
 import { sessionQuery } from "./session";
+import type { Schemas } from "./types";
 
-export type InvitationPreview = components["schemas"]["InvitationPreview"];
+export type InvitationPreview = Schemas["InvitationPreview"];
 
 export function previewQuery(secret: string) {
   return queryOptions({

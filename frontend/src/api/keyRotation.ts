@@ -1,9 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { hasStatus } from "./errors";
-import type { components } from "./schema";
+import { isOutOfReach } from "./errors";
+import type { Schemas } from "./types";
 
-export type KeyState = components["schemas"]["KeyRotation"];
+export type KeyState = Schemas["KeyRotation"];
 
 const POLL_MS = 1000;
 
@@ -16,7 +16,7 @@ export function keyRotationQuery(tenant_id: string) {
   return queryOptions({
     queryKey: ["tenant", tenant_id, "key-rotation"],
     queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/tenants/{tenant_id}/key-rotation", { params, signal })),
-    refetchInterval: ({ state }) => isRotating(state.data) && !hasStatus(state.error, 403, 404) && POLL_MS,
+    refetchInterval: ({ state }) => isRotating(state.data) && !isOutOfReach(state.error) && POLL_MS,
   });
 }
 

@@ -3,9 +3,7 @@ import { changing } from "./changing";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
 import { STANDING_KEYS } from "./queryClient";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Member = Schemas["Member"];
 export type Invitation = Schemas["Invitation"];

@@ -1,11 +1,9 @@
 import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { searchConversations } from "./conversations";
-import { type Cursor, nextCursor } from "./paging";
-import type { components, operations } from "./schema";
-import type { ConversationQuery } from "./types";
-
-type Schemas = components["schemas"];
+import { BY_CURSOR } from "./paging";
+import type { operations } from "./schema";
+import type { ConversationQuery, Schemas } from "./types";
 
 /** With what it is grouped by, since one answer stays on screen while the next is on its way. */
 export type Dashboard = Schemas["Dashboard"] & { group: Label };
@@ -15,7 +13,6 @@ export type Factor = Schemas["Factor"];
 export type Label = NonNullable<DashboardQuery["group_by"]>;
 export type Labels = Pick<DashboardQuery, Label>;
 export type Line = Schemas["Line"];
-export type Listed = Schemas["ListedConversation"];
 export type Measures = Schemas["Measures"];
 export type Operation = Schemas["Operation"];
 export type Selection = Labels &
@@ -68,8 +65,7 @@ export function matchesQuery(project_id: string, selection: Selection) {
   return infiniteQueryOptions({
     queryKey: ["matches", project_id, selection],
     queryFn: ({ pageParam, signal }) => searchConversations(project_id, selection, signal, pageParam),
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     staleTime: DRILL_DOWN_STALE_MS,
   });
 }

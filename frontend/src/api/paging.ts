@@ -12,6 +12,9 @@ export function nextCursor({ next }: Page<unknown>): Cursor {
   return next === null ? undefined : (new URL(next).searchParams.get("cursor") ?? undefined);
 }
 
+/** The options of an infinite query that follows `next`. */
+export const BY_CURSOR = { initialPageParam: undefined as Cursor, getNextPageParam: nextCursor };
+
 export async function everyPage<Item>(
   fetchPage: (query: { cursor: Cursor; limit: number }) => Promise<Page<Item>>,
 ): Promise<Item[]> {

@@ -1,11 +1,11 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-export type Quotas = components["schemas"]["Quotas"];
-export type QuotaRefusal = components["schemas"]["QuotaRefusal"];
-export type QuotaWarnings = components["schemas"]["QuotaWarnings"];
-export type TenantUsage = components["schemas"]["TenantUsage"];
+export type Quotas = Schemas["Quotas"];
+export type QuotaRefusal = Schemas["QuotaRefusal"];
+export type QuotaWarnings = Schemas["QuotaWarnings"];
+export type TenantUsage = Schemas["TenantUsage"];
 
 const POLL_MS = { usage: 5000, warnings: 15_000 };
 

@@ -1,8 +1,8 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
-import type { components } from "../../api/schema";
 import { api, bodyOf } from "./client";
+import type { Schemas } from "./types";
 
-export type Rules = Required<components["schemas"]["RedactionRules"]>;
+export type Rules = Required<Schemas["RedactionRules"]>;
 
 const RULES = "/api/v1/projects/{project_id}/redaction";
 

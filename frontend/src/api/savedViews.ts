@@ -1,9 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type SavedView = Schemas["SavedView"];
 export type NewSavedView = Schemas["NewSavedViewRequest"];

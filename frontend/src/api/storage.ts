@@ -1,9 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
-import { hasStatus } from "./errors";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import { isOutOfReach } from "./errors";
+import type { Schemas } from "./types";
 
 export type Storage = Schemas["Storage"];
 export type TierUsage = Schemas["TierUsage"];
@@ -17,7 +15,7 @@ export function storageQuery(project_id: string) {
   return queryOptions({
     queryKey: ["project", project_id, "storage"],
     queryFn: ({ signal }) => bodyOf(api.GET("/api/v1/projects/{project_id}/storage", { params, signal })),
-    refetchInterval: ({ state }) => !hasStatus(state.error, 403, 404) && POLL_MS,
+    refetchInterval: ({ state }) => !isOutOfReach(state.error) && POLL_MS,
   });
 }
 

@@ -1,15 +1,15 @@
 import { changing } from "./changing";
 import { api, bodyOf } from "./client";
 import { queryClient, STANDING_KEYS } from "./queryClient";
-import type { components } from "./schema";
 import { sessionQuery } from "./session";
+import type { Schemas } from "./types";
 
 export function renameTenant(tenant_id: string, name: string) {
   const request = { params: { path: { tenant_id } }, body: { name } };
   return changing(bodyOf(api.PATCH("/api/v1/tenants/{tenant_id}", request)), ...STANDING_KEYS);
 }
 
-export function createProject(tenant_id: string, body: components["schemas"]["NewProjectRequest"]) {
+export function createProject(tenant_id: string, body: Schemas["NewProjectRequest"]) {
   const request = { params: { path: { tenant_id } }, body };
   return changing(bodyOf(api.POST("/api/v1/tenants/{tenant_id}/projects", request)), ...STANDING_KEYS);
 }

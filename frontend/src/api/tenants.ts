@@ -2,9 +2,9 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import { everyPage } from "./paging";
 import { TENANTS_KEY } from "./queryClient";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-export type Tenant = components["schemas"]["OwnTenant"];
+export type Tenant = Schemas["OwnTenant"];
 
 export const tenantsQuery = queryOptions({
   queryKey: [TENANTS_KEY],

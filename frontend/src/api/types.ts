@@ -1,13 +1,13 @@
 import type { components } from "./schema";
 
-type Schemas = components["schemas"];
+export type Schemas = components["schemas"];
 
 export type Conversation = Schemas["Conversation"];
 export type ConversationPage = Schemas["ConversationPage"];
 export type ConversationQuery = Schemas["ConversationQueryRequest"];
 export type Event = Schemas["Event"];
 export type EventDetail = Schemas["EventDetail"];
-export type Failure = Schemas["StepError"];
+export type StepError = Schemas["StepError"];
 export type Gap = Schemas["Gap"];
 export type IngestStatus = Schemas["IngestStatus"];
 export type Kind = Schemas["KindEnum"];

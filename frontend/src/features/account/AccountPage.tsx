@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { type Account, accountQuery } from "../../api/account";
-import { sessionQuery } from "../../api/session";
 import { Page } from "../../ui/Page";
 import { Loading } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { useTitle } from "../../ui/useTitle";
+import { useSession } from "../login/useSession";
 import styles from "./account.module.css";
 import { EnrolDialog } from "./EnrolDialog";
 import { PasswordDialog } from "./PasswordDialog";
@@ -17,7 +17,7 @@ const FEW_CODES = 3;
 
 export function AccountPage() {
   useTitle("Account");
-  const session = useQuery({ ...sessionQuery, refetchOnMount: false }).data;
+  const session = useSession();
   const { data: account, error, refetch } = useQuery(accountQuery);
   const [open, setOpen] = useState<DialogName>();
   if (!account) return error ? <RequestFailed error={error} what="Account" onRetry={refetch} /> : <Loading />;

@@ -1,8 +1,8 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { issuePasswordReset } from "../../api/account";
-import { sessionQuery } from "../../api/session";
 import { CopyButton } from "../../ui/CopyButton";
 import { FormDialog } from "../../ui/FormDialog";
+import { useSession } from "../login/useSession";
 import styles from "./account.module.css";
 
 interface Props {
@@ -13,7 +13,7 @@ interface Props {
 
 /** For an admin, on a server that sends no email. Elsewhere it says what to do instead. */
 export function ResetPasswordDialog({ memberId, email, onClose }: Props) {
-  const options = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.sign_in;
+  const options = useSession()?.sign_in;
   const { mutate, data, isPending, error } = useMutation({ mutationFn: () => issuePasswordReset(memberId) });
   const frame = { title: `Reset the password of ${email}`, onClose };
 

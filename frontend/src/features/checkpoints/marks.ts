@@ -1,4 +1,5 @@
 import type { Checkpoint, CheckpointState } from "../../api/checkpoints";
+import type { Fields } from "../../ui/payload/json";
 import type { Outline, Step } from "../replay/outline";
 
 /** A checkpoint in its place in the replay. */
@@ -62,8 +63,6 @@ export function markAt(marks: Mark[], current: Step | undefined): number {
 function isWithin(step: Step | null, outer: Step): boolean {
   return step !== null && (step === outer || isWithin(step.parent, outer));
 }
-
-type Fields = Record<string, unknown>;
 
 /** The state at the parent checkpoint. The API leaves out what a list has kept. */
 export function stateBefore(state: Fields, changes: NonNullable<CheckpointState["changes"]>): Fields {

@@ -1,7 +1,7 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { searchConversations } from "../../api/conversations";
 import { hasStatus } from "../../api/errors";
-import { type Cursor, nextCursor } from "../../api/paging";
+import { BY_CURSOR } from "../../api/paging";
 import { type Filters, searchBody } from "./filters";
 
 const POLL_MS = 3000;
@@ -23,8 +23,7 @@ export function shownConversationsQuery(projectId: string, filters: Filters) {
     queryKey: ["project", projectId, "shown conversations", filters],
     queryFn: ({ pageParam, signal }) =>
       searchConversations(projectId, searchBody(filters, Date.now()), signal, pageParam),
-    initialPageParam: undefined as Cursor,
-    getNextPageParam: nextCursor,
+    ...BY_CURSOR,
     staleTime: Infinity,
   });
 }

@@ -1,8 +1,8 @@
-import type { components } from "../../api/schema";
+import type { Schemas } from "../../api/types";
 import { exactStepName } from "../../ui/stepName";
 import type { Outline, Step } from "../replay/outline";
 
-export type Found = components["schemas"]["Hit"];
+export type Found = Schemas["Hit"];
 
 export interface Hit extends Found {
   step: Step;

@@ -1,8 +1,8 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { useLocation, useSearchParams } from "react-router";
-import { logIn, sessionQuery } from "../../api/session";
+import { logIn } from "../../api/session";
 import type { Login } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { useTitle } from "../../ui/useTitle";
@@ -12,11 +12,12 @@ import { LoginFrame, Submit } from "./LoginFrame";
 import styles from "./LoginPage.module.css";
 import { refusalWords } from "./refusals";
 import { rememberAddress } from "./returning";
+import { useSession } from "./useSession";
 
 /** Its steps leave the address alone, so that logging in ends at the page that was asked for. */
 export function LoginPage({ expired }: { expired: boolean }) {
   useTitle("Log in");
-  const options = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.sign_in;
+  const options = useSession()?.sign_in;
   const location = useLocation();
   const [email, setEmail] = useState("");
   const [step, setStep] = useState<"forgot" | Login>();
@@ -84,7 +85,7 @@ export function LoginPage({ expired }: { expired: boolean }) {
 
 function Notices({ expired }: { expired: boolean }) {
   const [search] = useSearchParams();
-  const wasRemoved = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.was_removed;
+  const wasRemoved = useSession()?.was_removed;
   const refusal = refusalWords(search.get("sso"));
   return (
     <>

@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, KeyRound, UserMinus } from "lucide-react";
 import type { Member } from "../../api/members";
-import { sessionQuery } from "../../api/session";
 import { Popover } from "../../ui/Popover";
+import { useSession } from "../login/useSession";
 
 export type Task = "change" | "reset" | "remove";
 
@@ -18,7 +17,7 @@ export function MemberActions({
   member: Member;
   onChoose: (task: Task) => void;
 }) {
-  const hasPasswords = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.sign_in.password;
+  const hasPasswords = useSession()?.sign_in.password;
   const more = (
     <>
       <Ellipsis />

@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
 import { conversationQuery, eventsQuery, turnsQuery } from "../../api/conversations";
-import { hasStatus } from "../../api/errors";
+import { isOutOfReach } from "../../api/errors";
 import { itemsOf } from "../../api/paging";
 import { buildOutline } from "./outline";
 
@@ -12,7 +12,7 @@ export function useRecording(conversationId: string) {
   const summary = useQuery({
     ...conversationQuery(conversationId),
     refetchInterval: ({ state }) =>
-      !hasStatus(state.error, 403, 404) && (state.error || state.data?.tier === "hot" ? POLL_MS.recent : POLL_MS.idle),
+      !isOutOfReach(state.error) && (state.error || state.data?.tier === "hot" ? POLL_MS.recent : POLL_MS.idle),
   });
   const turns = useQuery(turnsQuery(conversationId));
   const events = useInfiniteQuery(eventsQuery(conversationId));

@@ -1,13 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Building2, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import { Link, useNavigate } from "react-router";
-import { logOut, sessionQuery } from "../../api/session";
+import { logOut } from "../../api/session";
 import type { Role } from "../../api/types";
 import { paths } from "../../paths";
 import { MenuChoice } from "../../ui/MenuChoice";
 import { Notice } from "../../ui/Notice";
 import { Popover } from "../../ui/Popover";
 import { useTheme } from "../../ui/useTheme";
+import { useSession } from "../login/useSession";
 import styles from "./Shell.module.css";
 
 const THEMES = [
@@ -17,7 +18,7 @@ const THEMES = [
 ] as const;
 
 export function AccountMenu({ role }: { role: Role | undefined }) {
-  const { data: session } = useQuery({ ...sessionQuery, refetchOnMount: false });
+  const session = useSession();
   const email = session?.email ?? "";
   const [theme, chooseTheme] = useTheme();
   const navigate = useNavigate();

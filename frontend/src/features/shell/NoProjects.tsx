@@ -2,17 +2,17 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderOpen, Plus, Users } from "lucide-react";
 import { Link, Navigate } from "react-router";
 import { may } from "../../api/roles";
-import { sessionQuery } from "../../api/session";
 import { tenantsQuery } from "../../api/tenants";
 import { paths } from "../../paths";
 import { Loading, Placeholder } from "../../ui/Placeholder";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { useTitle } from "../../ui/useTitle";
+import { useSession } from "../login/useSession";
 import { NotFoundPage } from "./NotFoundPage";
 
 export function NoProjects({ tenantId }: { tenantId: string | undefined }) {
   const { data, error, refetch } = useQuery(tenantsQuery);
-  const isOperator = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.is_operator;
+  const isOperator = useSession()?.is_operator;
   useTitle("No projects");
   if (!data) return error ? <RequestFailed error={error} what="Tenants" onRetry={refetch} /> : <Loading />;
   const tenants = data.filter(({ id }) => !tenantId || id === tenantId);

@@ -1,12 +1,12 @@
-import type { Failure } from "../../api/types";
+import type { StepError } from "../../api/types";
 import { Clamp } from "../../ui/payload/Clamp";
 import { Text } from "../../ui/payload/Text";
 import { Visible } from "../../ui/payload/Visible";
 import styles from "./kinds/kinds.module.css";
 import { Card, Section } from "./Section";
 
-export function FailureSection({ failure }: { failure: Failure | null }) {
-  const { type, message, stacktrace } = failure ?? {};
+export function ErrorSection({ error }: { error: StepError | null }) {
+  const { type, message, stacktrace } = error ?? {};
   return (
     <Section title="Error" copies={[type, message, stacktrace].filter(Boolean).join("\n") || null}>
       <Card tone="danger">

@@ -1,7 +1,7 @@
 import type { ComponentType } from "react";
 import type { EventDetail, Kind } from "../../api/types";
 import { deferred } from "../../ui/deferred";
-import { FailureSection } from "./ErrorSection";
+import { ErrorSection } from "./ErrorSection";
 import { Decision } from "./kinds/Decision";
 import { Exchange } from "./kinds/Exchange";
 import { MemoryRead } from "./kinds/MemoryRead";
@@ -33,7 +33,7 @@ export function Overview({ detail }: { detail: EventDetail }) {
   const Fitted = FITTED[detail.kind] ?? Exchange;
   return (
     <>
-      {(detail.error || detail.status === "error") && <FailureSection failure={detail.error} />}
+      {(detail.error || detail.status === "error") && <ErrorSection error={detail.error} />}
       {MAY_HAVE_STATE.includes(detail.kind) && <StateChange eventId={detail.id} />}
       <Fitted detail={detail} />
     </>

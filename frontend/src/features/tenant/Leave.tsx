@@ -1,18 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { sessionQuery } from "../../api/session";
 import { leaveTenant } from "../../api/tenantChanges";
 import { tenantsQuery } from "../../api/tenants";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Topic } from "../../ui/Page";
 import styles from "../erasure/erasure.module.css";
+import { useSession } from "../login/useSession";
 import { useTenant } from "./useTenant";
 
 export function Leave() {
   const { tenant } = useTenant();
   const isLast = useQuery(tenantsQuery).data?.length === 1;
-  const isOperator = useQuery({ ...sessionQuery, refetchOnMount: false }).data?.is_operator;
+  const isOperator = useSession()?.is_operator;
   const [isAsking, setAsking] = useState(false);
   const navigate = useNavigate();
 

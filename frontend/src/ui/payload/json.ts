@@ -1,3 +1,5 @@
+import { formatExact } from "../../api/exactJson";
+
 export type Fields = Record<string, unknown>;
 
 export function isFields(value: unknown): value is Fields {
@@ -14,10 +16,7 @@ export function formatJson(value: unknown): string {
   try {
     return JSON.stringify(value ?? null, null, 2);
   } catch {
-    // Random, so that no recorded text can pass for one of the integers quoted here.
-    const marker = crypto.getRandomValues(new Uint32Array(4)).join("x");
-    const quoted = JSON.stringify(value, (_, part: unknown) => (typeof part === "bigint" ? marker + part : part), 2);
-    return quoted.replace(new RegExp(`"${marker}(-?\\d+)"`, "g"), "$1");
+    return formatExact(value, 2);
   }
 }
 

@@ -1,7 +1,8 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Link } from "react-router";
-import { type Listed, matchesQuery, type Selection } from "../../../api/metrics";
+import type { ListedConversation } from "../../../api/conversations";
+import { matchesQuery, type Selection } from "../../../api/metrics";
 import { itemsOf } from "../../../api/paging";
 import { paths } from "../../../paths";
 import { formatClock, formatCount, formatDuration, formatExactTime } from "../../../ui/format";
@@ -54,7 +55,7 @@ export function Matches({ selection }: { selection: Selection }) {
   );
 }
 
-function Match({ conversation }: { conversation: Listed }) {
+function Match({ conversation }: { conversation: ListedConversation }) {
   const { id, project_id, match } = conversation;
   return (
     <Link
