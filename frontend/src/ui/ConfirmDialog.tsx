@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from "react";
+import { type ReactNode, type SubmitEvent, useId, useState } from "react";
 import styles from "./ConfirmDialog.module.css";
 import { Notice } from "./Notice";
+import { useModal } from "./useModal";
 
 interface Props {
   title: string;
@@ -16,14 +17,11 @@ interface Props {
 
 /** Asks before something that cannot be undone. It has a form of its own, so it must not be put within another. */
 export function ConfirmDialog({ title, action, typed, onConfirm, onClose, children }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { dialog, close } = useModal();
   const titleId = useId();
   const [text, setText] = useState("");
-  // Closing it, rather than unmounting it, gives the focus back.
-  const close = () => dialog.current?.close();
   const { mutate, isPending, error } = useMutation({ mutationFn: async () => onConfirm?.(), onSuccess: close });
   const isReady = onConfirm !== undefined && (!typed || text.trim() === typed) && !isPending;
-  useEffect(() => dialog.current?.showModal(), []);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();

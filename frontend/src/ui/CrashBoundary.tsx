@@ -3,7 +3,7 @@ import { Component, type ReactNode } from "react";
 import { Placeholder } from "./Placeholder";
 
 /** Keeps a fault in one part of the page from blanking the rest. */
-export class CrashBoundary extends Component<{ children: ReactNode }, { crashed: boolean }> {
+export class CrashBoundary extends Component<{ fallback?: ReactNode; children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 
   static getDerivedStateFromError() {
@@ -12,6 +12,7 @@ export class CrashBoundary extends Component<{ children: ReactNode }, { crashed:
 
   override render() {
     if (!this.state.crashed) return this.props.children;
+    if (this.props.fallback) return this.props.fallback;
     const reload = (
       <button type="button" className="button" onClick={() => location.reload()}>
         Reload

@@ -1,6 +1,7 @@
-import { type ReactNode, type SubmitEvent, useEffect, useRef } from "react";
+import { type ReactNode, type SubmitEvent, useEffect } from "react";
 import styles from "./FormDialog.module.css";
 import { Notice } from "./Notice";
+import { useModal } from "./useModal";
 
 /** The API's names for fields that the forms call something else. */
 const FIELD_NAME = /^(address|threshold|filters|destination_ids|email|projects|project_id): /;
@@ -16,15 +17,12 @@ interface Props {
 }
 
 export function FormDialog({ title, isNarrow = false, action, onClose, children }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  const { dialog, close } = useModal();
   const isDone = !action;
   useEffect(() => {
     // The field that had the focus is gone.
     if (isDone) dialog.current?.focus();
-  }, [isDone]);
-  // Closing it, rather than unmounting it, gives the focus back.
-  const close = () => dialog.current?.close();
+  }, [isDone, dialog]);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();

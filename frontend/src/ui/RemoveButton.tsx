@@ -1,10 +1,7 @@
 import { X } from "lucide-react";
+import { IconButton } from "./IconButton";
 
 export function RemoveButton({ what, onClick }: { what: string; onClick: () => void }) {
   const label = `Remove ${what}`;
-  return (
-    <button type="button" className="button quiet small square" aria-label={label} title={label} onClick={onClick}>
-      <X />
-    </button>
-  );
+  return <IconButton Icon={X} label={label} onClick={onClick} />;
 }

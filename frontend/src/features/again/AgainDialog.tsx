@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ban, Unplug, X } from "lucide-react";
-import { useEffect, useRef } from "react";
 import { draftQuery, upstreamsQuery } from "../../api/again";
 import { hasStatus } from "../../api/errors";
 import type { Event } from "../../api/types";
@@ -8,6 +7,7 @@ import { Loading, Placeholder } from "../../ui/Placeholder";
 import { Visible } from "../../ui/payload/Visible";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { exactStepName } from "../../ui/stepName";
+import { useModal } from "../../ui/useModal";
 import { useProject } from "../shell/useProject";
 import styles from "./again.module.css";
 import { Bench } from "./Bench";
@@ -24,8 +24,7 @@ export function AgainDialog({ conversationId, event, onClose, ...keys }: Props) 
   const address = { conversation_id: conversationId, event_id: event.id };
   const upstreams = useQuery(upstreamsQuery(project.id));
   const draft = useQuery(draftQuery(address));
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  const { dialog, close } = useModal();
 
   function body() {
     if (upstreams.data?.length === 0) return <NoUpstream />;
@@ -60,12 +59,7 @@ export function AgainDialog({ conversationId, event, onClose, ...keys }: Props) 
             Reconstructed
           </span>
         )}
-        <button
-          type="button"
-          className="button quiet square"
-          aria-label="Close"
-          onClick={() => dialog.current?.close()}
-        >
+        <button type="button" className="button quiet square" aria-label="Close" onClick={close}>
           <X />
         </button>
       </header>

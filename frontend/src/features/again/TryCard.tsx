@@ -5,11 +5,11 @@ import type { Event } from "../../api/types";
 import { formatCost, formatDuration } from "../../ui/format";
 import { Visible } from "../../ui/payload/Visible";
 import { describeTokens, totalTokens } from "../../ui/usage";
+import { wasCutShort } from "../step/messages/prompt";
 import { AnswerBody } from "./AnswerBody";
 import styles from "./again.module.css";
 
 const FLAGS = { other_tool: "Another tool", other_arguments: "Other arguments", different_text: "Different text" };
-const CUT_SHORT = /length|max_(output_)?tokens|filter|safety/i;
 
 export function TryCard({ number, tried, recorded }: { number: number; tried: Try; recorded: ModelAnswer | null }) {
   const { answer, error, divergences, finish_reason } = tried;
@@ -34,7 +34,7 @@ export function TryCard({ number, tried, recorded }: { number: number; tried: Tr
             {FLAGS[code]}
           </span>
         ))}
-        {finish_reason && CUT_SHORT.test(finish_reason) && (
+        {finish_reason && wasCutShort(finish_reason) && (
           <span className="badge" data-tone="warning">
             Finished: <Visible>{finish_reason}</Visible>
           </span>

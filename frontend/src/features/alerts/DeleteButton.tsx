@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { FormDialog } from "../../ui/FormDialog";
+import { IconButton } from "../../ui/IconButton";
 import { useChange } from "./useChange";
 
 interface Props {
@@ -14,15 +15,7 @@ export function DeleteButton({ name, consequence, remove }: Props) {
   const { mutate, isPending, error } = useChange(remove);
   return (
     <>
-      <button
-        type="button"
-        className="button quiet small square"
-        aria-label={`Delete ${name}`}
-        title="Delete"
-        onClick={() => setAsking(true)}
-      >
-        <Trash2 />
-      </button>
+      <IconButton Icon={Trash2} label={`Delete ${name}`} title="Delete" onClick={() => setAsking(true)} />
       {isAsking && (
         <FormDialog
           title={`Delete ${name}?`}

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { type AlertDestination, deleteDestination, testDestination } from "../../api/alerts";
+import { IconButton } from "../../ui/IconButton";
 import styles from "./AlertsPage.module.css";
 import { DeleteButton } from "./DeleteButton";
 import { CHANNELS, DestinationDialog } from "./DestinationDialog";
@@ -59,18 +60,15 @@ function DestinationRow({ destination, mayManage }: { destination: AlertDestinat
           >
             {test.isPending ? "Sending…" : "Send a test"}
           </button>
-          <button
-            type="button"
-            className="button quiet small square"
-            aria-label={`Edit ${name}`}
+          <IconButton
+            Icon={Pencil}
+            label={`Edit ${name}`}
             title="Edit"
             onClick={() => {
               test.reset();
               setEditing(true);
             }}
-          >
-            <Pencil />
-          </button>
+          />
           <DeleteButton
             name={name}
             consequence="Rules will no longer tell it, and messages that are waiting for it are dropped."

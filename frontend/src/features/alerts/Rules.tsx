@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 import { type AlertDestination, type AlertRule, deleteRule, editRule } from "../../api/alerts";
 import { formatMinute, plural } from "../../ui/format";
+import { IconButton } from "../../ui/IconButton";
 import { Notice } from "../../ui/Notice";
 import { useNow } from "../../ui/useNow";
 import styles from "./AlertsPage.module.css";
@@ -85,24 +86,13 @@ function RuleRow({ rule, destinations, mayManage }: Props & { rule: AlertRule })
       <CurrentValue rule={rule} />
       {mayManage && (
         <div className={styles.actions}>
-          <button
-            type="button"
-            className="button quiet small square"
-            aria-label={`${toggle} ${rule.name}`}
+          <IconButton
+            Icon={isPaused ? Play : Pause}
+            label={`${toggle} ${rule.name}`}
             title={toggle}
             onClick={() => pausing.mutate()}
-          >
-            {isPaused ? <Play /> : <Pause />}
-          </button>
-          <button
-            type="button"
-            className="button quiet small square"
-            aria-label={`Edit ${rule.name}`}
-            title="Edit"
-            onClick={() => setEditing(true)}
-          >
-            <Pencil />
-          </button>
+          />
+          <IconButton Icon={Pencil} label={`Edit ${rule.name}`} title="Edit" onClick={() => setEditing(true)} />
           <DeleteButton
             name={rule.name}
             consequence={`Its history stays.${rule.firing_since ? " Its destinations are told that it was deleted while firing." : ""}`}

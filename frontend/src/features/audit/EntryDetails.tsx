@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { AuditEntry } from "../../api/audit";
 import { formatCount, formatExactTime } from "../../ui/format";
+import { IconButton } from "../../ui/IconButton";
 import styles from "./audit.module.css";
 import type { FilterName, SetFilter } from "./useAuditFilters";
 
@@ -16,15 +17,7 @@ export function EntryDetails({ entry, setFilter }: { entry: AuditEntry; setFilte
     return (
       <Fact label={label}>
         <code>{value}</code>
-        <button
-          type="button"
-          className="button quiet small square"
-          aria-label={purpose}
-          title={purpose}
-          onClick={() => setFilter(name, value)}
-        >
-          <ListFilter />
-        </button>
+        <IconButton Icon={ListFilter} label={purpose} onClick={() => setFilter(name, value)} />
       </Fact>
     );
   }

@@ -1,7 +1,7 @@
 import { Keyboard, X } from "lucide-react";
 import { memo, useState } from "react";
 import { useShortcuts } from "../../ui/useShortcuts";
-import { IconButton } from "./controls";
+import { PlayerButton } from "./controls";
 import styles from "./ShortcutSheet.module.css";
 
 const SHORTCUTS: Record<string, [what: string, ...keys: string[]][]> = {
@@ -40,7 +40,7 @@ export const ShortcutSheet = memo(function ShortcutSheet() {
   useShortcuts({ "?": () => setOpen(true) });
   return (
     <>
-      <IconButton label="Keyboard shortcuts" shortcut="?" Icon={Keyboard} onClick={() => setOpen(true)} />
+      <PlayerButton label="Keyboard shortcuts" shortcut="?" Icon={Keyboard} onClick={() => setOpen(true)} />
       {isOpen && (
         <dialog
           ref={(dialog) => dialog?.showModal()}

@@ -16,7 +16,7 @@ import {
 import { MenuChoice } from "../../ui/MenuChoice";
 import { useShortcuts } from "../../ui/useShortcuts";
 import { SPEEDS } from "./address";
-import { IconButton, Menu } from "./controls";
+import { Menu, PlayerButton } from "./controls";
 import styles from "./PlayerBar.module.css";
 import type { Zoom } from "./scrubber/useZoom";
 import type { Player } from "./usePlayer";
@@ -43,7 +43,7 @@ export function Transport({ player: { moves, goTo, playback } }: { player: Playe
   });
 
   function button(move: Move, label: string, shortcut: string, Icon: LucideIcon) {
-    return <IconButton {...{ label, shortcut, Icon }} isOff={!moves[move]} onClick={() => goTo(moves[move])} />;
+    return <PlayerButton {...{ label, shortcut, Icon }} isOff={!moves[move]} onClick={() => goTo(moves[move])} />;
   }
 
   const action = playback.isPlaying ? "Pause" : "Play";
@@ -113,8 +113,8 @@ export function ZoomButtons({ zoom }: { zoom: Zoom }) {
   useShortcuts({ "+": closer, "=": closer, "-": further, 0: zoom.reset });
   return (
     <>
-      <IconButton label="Zoom out" shortcut="-" Icon={ZoomOut} isOff={!zoom.isZoomed} onClick={further} />
-      <IconButton label="Zoom in" shortcut="=" Icon={ZoomIn} onClick={closer} />
+      <PlayerButton label="Zoom out" shortcut="-" Icon={ZoomOut} isOff={!zoom.isZoomed} onClick={further} />
+      <PlayerButton label="Zoom in" shortcut="=" Icon={ZoomIn} onClick={closer} />
     </>
   );
 }

@@ -12,7 +12,7 @@ interface ButtonProps {
   onClick: () => void;
 }
 
-export function IconButton({ label, shortcut, Icon, isOff = false, onClick }: ButtonProps) {
+export function PlayerButton({ label, shortcut, Icon, isOff = false, onClick }: ButtonProps) {
   return (
     // Not `disabled`, which would drop the focus at either end.
     <button

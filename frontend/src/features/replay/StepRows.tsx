@@ -1,22 +1,15 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its rows with aria-activedescendant
 
-import {
-  ChevronDown,
-  ChevronRight,
-  CircleAlert,
-  Diamond,
-  Layers2,
-  MessageSquareText,
-  TriangleAlert,
-} from "lucide-react";
-import type { CSSProperties, MouseEvent } from "react";
+import { CircleAlert, Diamond, Layers2, MessageSquareText, TriangleAlert } from "lucide-react";
+import type { CSSProperties } from "react";
 import type { Turn } from "../../api/types";
 import { formatClock, formatDuration, formatExactTime } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
 import { lookOf } from "../../ui/kinds";
 import { revealControls } from "../../ui/payload/controls";
 import { stepName } from "../../ui/stepName";
+import { Twisty } from "../../ui/Twisty";
 import { StepMarks } from "../experiments/StepMarks";
 import { hasFailed, type OutlineTurn, type Row, type Step, timingOf } from "./outline";
 import styles from "./StepTree.module.css";
@@ -36,18 +29,6 @@ interface RowProps {
   onToggle: () => void;
 }
 
-function Twisty({ isCollapsed, onToggle }: Pick<RowProps, "isCollapsed" | "onToggle">) {
-  function toggleOnly(click: MouseEvent) {
-    click.stopPropagation();
-    onToggle();
-  }
-  return (
-    <span className={styles.twisty} title={isCollapsed ? "Expand" : "Collapse"} aria-hidden onClick={toggleOnly}>
-      {isCollapsed ? <ChevronRight /> : <ChevronDown />}
-    </span>
-  );
-}
-
 /** While it is open, arrow keys pass over it, and screen readers are told of the turn by its first step instead. */
 export function TurnRow(props: RowProps & { turn: OutlineTurn }) {
   const { turn, turnSummary: summary, place, isSelected, isCollapsed, onSelect, onToggle } = props;
@@ -64,7 +45,7 @@ export function TurnRow(props: RowProps & { turn: OutlineTurn }) {
       aria-selected={isSelected}
       onClick={onSelect}
     >
-      <Twisty isCollapsed={isCollapsed} onToggle={onToggle} />
+      <Twisty className={styles.twisty} isCollapsed={isCollapsed} onToggle={onToggle} />
       <strong className="numerals">Turn {turn.number}</strong>
       <span className="one-line" title={title}>
         {title}
@@ -110,7 +91,7 @@ export function StepRow(props: StepProps) {
     >
       <span className={styles.guides} style={{ width: Math.min(depth, DEEPEST_INDENT) * INDENT }} />
       {children.length > 0 ? (
-        <Twisty isCollapsed={isCollapsed} onToggle={props.onToggle} />
+        <Twisty className={styles.twisty} isCollapsed={isCollapsed} onToggle={props.onToggle} />
       ) : (
         <span className={styles.twisty} />
       )}

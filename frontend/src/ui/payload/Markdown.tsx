@@ -1,4 +1,5 @@
-import { Component, lazy, memo, type ReactNode, Suspense } from "react";
+import { lazy, memo, Suspense } from "react";
+import { CrashBoundary } from "../CrashBoundary";
 import { isWorthRendering } from "./markdownLimits";
 import { Text } from "./Text";
 
@@ -8,24 +9,12 @@ const RenderedMarkdown = lazy(() => import("./RenderedMarkdown"));
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const plain = <Text>{text}</Text>;
   if (!isWorthRendering(text)) return plain;
+  // The renderer's file is gone once the server has been upgraded under an open page.
   return (
-    <OrElse fallback={plain}>
+    <CrashBoundary fallback={plain}>
       <Suspense fallback={plain}>
         <RenderedMarkdown text={text} />
       </Suspense>
-    </OrElse>
+    </CrashBoundary>
   );
 });
-
-/** The renderer's file is gone once the server has been upgraded under an open page. */
-class OrElse extends Component<{ fallback: ReactNode; children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError() {
-    return { failed: true };
-  }
-
-  override render() {
-    return this.state.failed ? this.props.fallback : this.props.children;
-  }
-}

@@ -1,6 +1,7 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCount } from "../format";
+import { IconButton } from "../IconButton";
 import styles from "./payload.module.css";
 
 interface Props {
@@ -13,30 +14,16 @@ interface Props {
 }
 
 export function Pager({ page, pages, onPage, children }: Props) {
-  const turn = (label: string, icon: ReactNode, to: number) => {
-    const isPossible = to !== page && to >= 0 && to < pages;
-    return (
-      <button
-        type="button"
-        className="button quiet small square"
-        aria-label={label}
-        title={label}
-        aria-disabled={!isPossible}
-        onClick={() => isPossible && onPage(to)}
-      >
-        {icon}
-      </button>
-    );
-  };
+  const leadingTo = (to: number) => ({ isOff: to === page || to < 0 || to >= pages, onClick: () => onPage(to) });
   return (
     <div className={styles.pager}>
-      {turn("First page", <ChevronFirst />, 0)}
-      {turn("Previous page", <ChevronLeft />, page - 1)}
+      <IconButton Icon={ChevronFirst} label="First page" {...leadingTo(0)} />
+      <IconButton Icon={ChevronLeft} label="Previous page" {...leadingTo(page - 1)} />
       <span className="numerals" aria-live="polite">
         Page {formatCount(page + 1)} of {formatCount(pages)}
       </span>
-      {turn("Next page", <ChevronRight />, page + 1)}
-      {turn("Last page", <ChevronLast />, pages - 1)}
+      <IconButton Icon={ChevronRight} label="Next page" {...leadingTo(page + 1)} />
+      <IconButton Icon={ChevronLast} label="Last page" {...leadingTo(pages - 1)} />
       {children}
     </div>
   );

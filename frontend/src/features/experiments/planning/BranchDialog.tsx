@@ -1,11 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Play, Plus, Terminal } from "lucide-react";
-import { type SubmitEvent, useEffect, useRef, useState } from "react";
+import { type SubmitEvent, useState } from "react";
 import { createExperiment, rerunCheckQuery } from "../../../api/experiments";
 import type { Conversation } from "../../../api/types";
 import frame from "../../../ui/FormDialog.module.css";
 import { Notice } from "../../../ui/Notice";
 import { Visible } from "../../../ui/payload/Visible";
+import { useModal } from "../../../ui/useModal";
 import type { Outline } from "../../replay/outline";
 import { Mistake } from "../editing/values";
 import { useGoToExperiment } from "../running/useGoToExperiment";
@@ -28,8 +29,7 @@ interface Props {
 }
 
 export function BranchDialog({ conversation, outline, earlier, eventId, onClose }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  const { dialog } = useModal();
   const [plan, setPlan] = useState(earlier);
   const check = useQuery(rerunCheckQuery(conversation.id, plan.hold));
   const choice = useRunnerChoice(conversation.project_id, plan.checkpointId !== null);

@@ -1,6 +1,7 @@
 import { Diamond, X } from "lucide-react";
 import { type SubmitEvent, useId, useRef, useState } from "react";
 import { plural } from "../../../ui/format";
+import { IconButton } from "../../../ui/IconButton";
 import { KINDS, lookOf } from "../../../ui/kinds";
 import type { Step } from "../../replay/outline";
 import {
@@ -88,14 +89,11 @@ function Breakpoints({ player: { address, change, stops, steps, search } }: { pl
             <li key={writeBreakpoint(breakpoint)} className={styles.item}>
               <span className={`one-line ${styles.sentence}`}>{describeBreakpoint(breakpoint)}</span>
               <span className="faint numerals">{reach(breakpoint)}</span>
-              <button
-                type="button"
-                className="button quiet small square"
-                aria-label={`Remove the breakpoint on ${describeBreakpoint(breakpoint)}`}
+              <IconButton
+                Icon={X}
+                label={`Remove the breakpoint on ${describeBreakpoint(breakpoint)}`}
                 onClick={() => remove(breakpoint)}
-              >
-                <X />
-              </button>
+              />
             </li>
           ))}
         </ul>

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { IconButton } from "../../../ui/IconButton";
 import { revealControls } from "../../../ui/payload/controls";
 import { asText } from "../../../ui/payload/json";
 import styles from "./editing.module.css";
@@ -36,14 +37,7 @@ export function EditableMessage({ message: { role, passages }, number, startsOpe
         </div>
       )}
       <span className={styles.remove}>
-        <button
-          type="button"
-          className="button quiet small square"
-          aria-label={`Remove message ${number}`}
-          onClick={onRemove}
-        >
-          <Trash2 />
-        </button>
+        <IconButton Icon={Trash2} label={`Remove message ${number}`} onClick={onRemove} />
       </span>
     </li>
   );

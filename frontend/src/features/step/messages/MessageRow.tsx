@@ -6,9 +6,7 @@ import { revealControls } from "../../../ui/payload/controls";
 import { Gradually } from "../../../ui/payload/Gradually";
 import { MessagePart } from "./MessagePart";
 import styles from "./messages.module.css";
-import { previewOf } from "./prompt";
-
-const CUT_SHORT = /length|max_(output_)?tokens|filter|safety/i;
+import { previewOf, wasCutShort } from "./prompt";
 
 interface Props {
   message: Message;
@@ -27,7 +25,7 @@ export function MessageRow({ message, toolNames, starts, tall }: Props) {
         <span className={styles.role}>{role}</span>
         <span className="one-line">{revealControls(isOpen ? (name ?? "") : previewOf(message))}</span>
         {finish_reason && (
-          <span className="badge" data-tone={CUT_SHORT.test(finish_reason) ? "warning" : undefined}>
+          <span className="badge" data-tone={wasCutShort(finish_reason) ? "warning" : undefined}>
             Finished: {revealControls(finish_reason)}
           </span>
         )}

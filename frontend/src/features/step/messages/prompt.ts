@@ -71,3 +71,8 @@ export function toolNames(messages: Message[]): Map<unknown, string> {
   const calls = messages.flatMap(({ parts }) => parts).filter(({ type, id }) => type === "tool_call" && id != null);
   return new Map(calls.map(({ id, name }) => [id, asText(name)]));
 }
+
+/** Whether the provider ended the answer at a limit or a filter. Each has its own words for that. */
+export function wasCutShort(finishReason: string): boolean {
+  return /length|max_(output_)?tokens|filter|safety/i.test(finishReason);
+}

@@ -3,9 +3,9 @@ import { useState } from "react";
 import type { Finding } from "../../../api/findings";
 import type { Conversation } from "../../../api/types";
 import { formatCount, plural } from "../../../ui/format";
+import { IconButton } from "../../../ui/IconButton";
 import { Notice } from "../../../ui/Notice";
 import { Visible } from "../../../ui/payload/Visible";
-import { Tool } from "../Toolbar";
 import { describeCost, withKeys } from "./linked";
 import styles from "./StepFindings.module.css";
 import { useFindingsWhenSettled } from "./useFindingsWhenSettled";
@@ -57,9 +57,9 @@ function Neighbours({ finding: { event_ids }, eventId, onSelect }: { finding: Fi
   const by = (places: number) => () => onSelect(event_ids.at((at + places) % event_ids.length) ?? eventId);
   return (
     <span className={`numerals ${styles.neighbours}`}>
-      <Tool Icon={ChevronLeft} label="Earlier in this finding" onUse={by(-1)} />
+      <IconButton Icon={ChevronLeft} label="Earlier in this finding" onClick={by(-1)} />
       {formatCount(at + 1)} of {formatCount(event_ids.length)}
-      <Tool Icon={ChevronRight} label="Later in this finding" onUse={by(1)} />
+      <IconButton Icon={ChevronRight} label="Later in this finding" onClick={by(1)} />
     </span>
   );
 }

@@ -1,10 +1,11 @@
 import { Maximize, Workflow, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { formatCount } from "../../../ui/format";
+import { IconButton } from "../../../ui/IconButton";
 import { Notice } from "../../../ui/Notice";
 import { Placeholder } from "../../../ui/Placeholder";
 import { actOnKey } from "../../../ui/useShortcuts";
-import { Tool, Toolbar } from "../Toolbar";
+import { Toolbar } from "../Toolbar";
 import { useReveal } from "../useReveal";
 import type { ViewProps } from "../ViewProps";
 import { Edges } from "./Edges";
@@ -57,9 +58,19 @@ export default function DecisionGraph(props: ViewProps) {
   return (
     <>
       <Toolbar lead={scopes}>
-        <Tool Icon={ZoomOut} label="Shrink the graph" isOff={scale <= LEAST_SCALE} onUse={() => zoom(1 / ZOOM_STEP)} />
-        <Tool Icon={ZoomIn} label="Enlarge the graph" isOff={scale >= MOST_SCALE} onUse={() => zoom(ZOOM_STEP)} />
-        <Tool Icon={Maximize} label="Fit the graph" onUse={fit} />
+        <IconButton
+          Icon={ZoomOut}
+          label="Shrink the graph"
+          isOff={scale <= LEAST_SCALE}
+          onClick={() => zoom(1 / ZOOM_STEP)}
+        />
+        <IconButton
+          Icon={ZoomIn}
+          label="Enlarge the graph"
+          isOff={scale >= MOST_SCALE}
+          onClick={() => zoom(ZOOM_STEP)}
+        />
+        <IconButton Icon={Maximize} label="Fit the graph" onClick={fit} />
       </Toolbar>
       <LeftOut graph={graph} excerpt={excerpt} />
       <div ref={frame} className={styles.frame} {...dragging}>

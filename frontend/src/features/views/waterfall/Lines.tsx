@@ -1,13 +1,14 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree holds the focus, and handles the keys for its lines
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree points at its lines with aria-activedescendant
 
-import { ChevronDown, ChevronRight, CircleAlert, ClockAlert } from "lucide-react";
-import { type MouseEvent, memo } from "react";
+import { CircleAlert, ClockAlert } from "lucide-react";
+import { memo } from "react";
 import { formatDuration } from "../../../ui/format";
 import { KindIcon } from "../../../ui/KindIcon";
 import { lookOf } from "../../../ui/kinds";
 import { revealControls } from "../../../ui/payload/controls";
 import { stepName } from "../../../ui/stepName";
+import { Twisty } from "../../../ui/Twisty";
 import { ProvenanceBadge } from "../../experiments/provenance/ProvenanceBadge";
 import { hasFailed, type OutlineTurn, type Row, type Step } from "../../replay/outline";
 import { type Axis, shareOf, type Tick } from "./axis";
@@ -28,17 +29,9 @@ interface Common {
   onToggle: (row: Row) => void;
 }
 
-function Twisty({ row, isCollapsed, onToggle }: { row: Row } & Pick<Common, "isCollapsed" | "onToggle">) {
-  function toggleOnly(click: MouseEvent) {
-    click.stopPropagation();
-    onToggle(row);
-  }
+function RowTwisty({ row, isCollapsed, onToggle }: { row: Row } & Pick<Common, "isCollapsed" | "onToggle">) {
   if (row.children.length === 0) return <span className={styles.twisty} />;
-  return (
-    <span className={styles.twisty} aria-hidden title={isCollapsed ? "Expand" : "Collapse"} onClick={toggleOnly}>
-      {isCollapsed ? <ChevronRight /> : <ChevronDown />}
-    </span>
-  );
+  return <Twisty className={styles.twisty} isCollapsed={isCollapsed} onToggle={() => onToggle(row)} />;
 }
 
 interface TurnProps extends Common {
@@ -60,7 +53,7 @@ export function TurnLine({ turn, title, ticks, isCurrent, onSelect, ...folding }
       onClick={() => onSelect(turn)}
     >
       <span className={styles.name}>
-        <Twisty row={turn} {...folding} />
+        <RowTwisty row={turn} {...folding} />
         <strong className="numerals">Turn {turn.number}</strong>
         <span className="one-line" title={revealControls(title ?? "")}>
           {revealControls(title ?? "")}
@@ -115,7 +108,7 @@ export const StepLine = memo(function StepLine(props: StepProps) {
       onClick={() => onSelect(step)}
     >
       <span className={styles.name} style={{ paddingLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}>
-        <Twisty row={step} isCollapsed={isCollapsed} onToggle={onToggle} />
+        <RowTwisty row={step} isCollapsed={isCollapsed} onToggle={onToggle} />
         <KindIcon kind={event.kind} />
         <span className="for-screen-readers">{label}:</span>
         <span className="one-line" title={stepName(event)}>

@@ -2,9 +2,10 @@ import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronsDownUp, ChevronsUpDown, ZoomIn, ZoomOut } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import { formatDuration } from "../../../ui/format";
+import { IconButton } from "../../../ui/IconButton";
 import { actOnKey } from "../../../ui/useShortcuts";
 import type { OutlineTurn } from "../../replay/outline";
-import { Tool, Toolbar } from "../Toolbar";
+import { Toolbar } from "../Toolbar";
 import { useReveal } from "../useReveal";
 import type { ViewProps } from "../ViewProps";
 import { axisOf, shareOf, ticksOf } from "./axis";
@@ -107,17 +108,17 @@ export default function Waterfall(props: ViewProps) {
           )
         }
       >
-        <Tool Icon={ZoomOut} label="Show more of the turn" isOff={zoom === 1} onUse={() => setZoom(zoom / 2)} />
-        <Tool
+        <IconButton Icon={ZoomOut} label="Show more of the turn" isOff={zoom === 1} onClick={() => setZoom(zoom / 2)} />
+        <IconButton
           Icon={ZoomIn}
           label="Magnify time round the playhead"
           isOff={zoom === MOST_ZOOM}
-          onUse={() => setZoom(zoom * 2)}
+          onClick={() => setZoom(zoom * 2)}
         />
         {collapsed.size > 0 ? (
-          <Tool Icon={ChevronsUpDown} label="Expand all" onUse={toggleAll} />
+          <IconButton Icon={ChevronsUpDown} label="Expand all" onClick={toggleAll} />
         ) : (
-          <Tool Icon={ChevronsDownUp} label="Collapse all" onUse={toggleAll} />
+          <IconButton Icon={ChevronsDownUp} label="Collapse all" onClick={toggleAll} />
         )}
       </Toolbar>
       <div
