@@ -4,7 +4,7 @@ import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { useShortcuts } from "../../ui/useShortcuts";
 import { LONGEST_TEXT } from "../player/breakpoints";
-import { IconButton } from "../player/controls";
+import { PlayerButton } from "../player/controls";
 import type { Step } from "../replay/outline";
 import styles from "./Find.module.css";
 import { HitList } from "./HitList";
@@ -94,15 +94,15 @@ export function Find({ text, onText, finding, current, onSelect }: Props) {
         </span>
         {text ? (
           <>
-            <IconButton
+            <PlayerButton
               label="Previous hit"
               shortcut="Shift+N"
               Icon={ChevronUp}
               isOff={!hits[0]}
               onClick={() => go(-1)}
             />
-            <IconButton label="Next hit" shortcut="N" Icon={ChevronDown} isOff={!hits[0]} onClick={() => go(1)} />
-            <IconButton label="Stop finding" shortcut="Escape" Icon={X} onClick={clear} />
+            <PlayerButton label="Next hit" shortcut="N" Icon={ChevronDown} isOff={!hits[0]} onClick={() => go(1)} />
+            <PlayerButton label="Stop finding" shortcut="Escape" Icon={X} onClick={clear} />
           </>
         ) : (
           <kbd aria-hidden>/</kbd>

@@ -7,8 +7,8 @@ import { paths } from "../../../paths";
 import { formatStretch } from "../../../ui/charts/timeAxis";
 import { useShortcuts } from "../../../ui/useShortcuts";
 import { filtersAddress } from "../../conversations/filters";
+import { useTimeRange } from "../../range";
 import { useProject } from "../../shell/useProject";
-import { useTimeRange } from "../range";
 import {
   conditionsOf,
   departureSelection,
