@@ -1,8 +1,8 @@
 """Record what an AI agent saw and did, and replay it."""
 
-import importlib
+import importlib as _importlib
 import os as _os
-import typing
+import typing as _typing
 
 _TO_RECORD = {
     "MemoryReadStep": "_lookups",
@@ -40,7 +40,7 @@ _TO_RERUN = {"Rerun": "_rerun.api", "rerun": "_rerun.api"}
 _TO_TEST = {"replay_regression": "_regressions.offline", "run_regression": "_regressions.live"}
 _GROUPS = (_TO_RECORD, _TO_REPLAY, _TO_RERUN, _TO_TEST, {"Client": "_client"})
 
-if typing.TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from playhead._client import Client as Client
     from playhead._comparison import Comparison as Comparison
     from playhead._configure import configure as configure
@@ -87,7 +87,7 @@ else:
             raise AttributeError(f"module 'playhead' has no attribute {name!r}")
         # A group at once: a process that forks while another thread is importing can hang on that import.
         for public, home in homes.items():
-            globals()[public] = getattr(importlib.import_module(f"playhead.{home}"), public)
+            globals()[public] = getattr(_importlib.import_module(f"playhead.{home}"), public)
         return globals()[name]
 
     def __dir__() -> list[str]:
@@ -96,4 +96,4 @@ else:
 
 # `python -I` and `-S` pass over the start-up hook of `playhead rerun`.
 if "PLAYHEAD_RERUN" in _os.environ:
-    importlib.import_module("playhead._rerun.joining").join_from_environment()
+    _importlib.import_module("playhead._rerun.joining").join_from_environment()

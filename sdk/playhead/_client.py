@@ -1,25 +1,23 @@
 """Read conversations from Playhead's API, and annotate them."""
 
-import json
 import math
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from types import TracebackType
 from typing import Any, Self
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import requests
 
 from playhead._errors import NotFound, PlayheadError, UnreadableFile
-from playhead._files.answers import explanation
-from playhead._files.service import Service
+from playhead._http.answers import explanation
+from playhead._http.service import Service, pages
 from playhead._replay.document import read_document
 from playhead._replay.recording import Recording
 from playhead._replay.records import Record
 from playhead._wire import given
 
-_API = "/api/v1"
 _PATIENCE_SECONDS = 10.0
 
 
@@ -99,13 +97,10 @@ class Client:
 
     def _call(self, method: str, path: str, body: object = None, *, subject: str = "the request") -> dict[str, Any]:
         """`path` is below /api/v1."""
-        response = self._service.request(method, _API + path, *_encoded(body), may_repeat=method == "GET")
+        response = self._service.call(method, path, body, may_repeat=method == "GET")
         if response.status_code == 404:
             raise NotFound(f"{self._service.address} has nothing at {path} that this token can read.")
         return self._json(response, subject)
-
-    def _listed(self, path: str) -> Iterator[Any]:
-        return self._every(_API + path)
 
     def _project(self, named: str | None) -> dict[str, Any]:
         """By its id or slug. A token's only project need not be named."""
@@ -121,9 +116,9 @@ class Client:
     def _about(self, conversation_id: object, method: str, route: str, body: object = None) -> requests.Response:
         named = str(conversation_id)
         for own_id in self._candidates(named):
-            path = f"{_API}/conversations/{own_id}/{route}"
+            path = f"/conversations/{own_id}/{route}"
             # A write whose answer was lost may have been made, and would be made twice.
-            response = self._service.request(method, path, *_encoded(body), may_repeat=method == "GET")
+            response = self._service.call(method, path, body, may_repeat=method == "GET")
             if response.status_code != 404:
                 return response
         raise NotFound(f"{self._service.address} has no conversation {named!r} that this token can read.")
@@ -134,32 +129,27 @@ class Client:
             yield str(uuid.UUID(named.strip()))
         found = {
             conversation["id"]: project["slug"]
-            for project in (self._every(f"{_API}/projects") if named.strip() else ())
-            for conversation in self._every(
-                f"{_API}/projects/{project['id']}/conversations/search", {"external_id": named}
-            )
+            for project in (self._listed("/projects") if named.strip() else ())
+            for conversation in self._listed(f"/projects/{project['id']}/conversations/search", {"external_id": named})
         }
         if len(found) > 1:
             choices = ", ".join(f"{own_id} in {slug}" for own_id, slug in found.items())
             raise PlayheadError(f"Several projects have a conversation {named!r}. Use Playhead's id: {choices}.")
         yield from found
 
-    def _every(self, path: str, body: object = None) -> Iterator[Any]:
-        query: str | None = "limit=500"
-        while query:
-            response = self._service.request("POST" if body else "GET", f"{path}?{query}", *_encoded(body))
+    def _listed(self, path: str, body: object = None) -> Iterator[Any]:
+        def fetch(route: str) -> dict[str, Any]:
+            response = self._service.call("POST" if body else "GET", route, body)
             page = self._json(response, "the search")
             if not isinstance(page.get("results"), list):
                 raise self._service.unexpected(response)
+            return page
+
+        for page in pages(path, fetch):
             yield from page["results"]
-            # Only the query: behind a proxy the link may name another host, which must not see the token.
-            query = page.get("next") and urlsplit(page["next"]).query
 
     def _json(self, response: requests.Response, subject: str) -> dict[str, Any]:
-        with suppress(ValueError):
-            if isinstance(answer := self._accepted(response, subject).json(), dict):
-                return answer
-        raise self._service.unexpected(response)
+        return self._service.object_in(self._accepted(response, subject))
 
     def _accepted(self, response: requests.Response, subject: str) -> requests.Response:
         if response.status_code in (400, 409, 413, 422):
@@ -167,7 +157,3 @@ class Client:
         if response.status_code not in (200, 201) or response.headers.get("Content-Type", "").startswith("text/html"):
             raise self._service.unexpected(response)
         return response
-
-
-def _encoded(body: object) -> tuple[bytes | None, dict[str, str]]:
-    return (None, {}) if body is None else (json.dumps(body).encode(), {"Content-Type": "application/json"})

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from opentelemetry.trace import TracerProvider
 
 from playhead import _active, _wire
+from playhead._http.addresses import base_url
 from playhead._problems import logger, problems, report_fault
 from playhead._values import to_text
 from playhead._wire import DEFAULT_URL
@@ -130,15 +130,9 @@ def _start(settings: "Settings", provider: TracerProvider | None, *, auto_record
 
 
 def _endpoint(url: object) -> str:
-    address = str(url).strip().rstrip("/")
-    try:
-        parts = urlsplit(address)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
+    if (address := base_url(str(url))) is None:
         raise _Unusable(f"url (or PLAYHEAD_URL) must look like {DEFAULT_URL}")
-    return address.removesuffix("/v1/traces") + "/v1/traces"
+    return address + "/v1/traces"
 
 
 def _checked_key(api_key: object) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from opentelemetry import context
 
 from playhead import _active, _scope, _wire
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._values import to_text
 
 
@@ -20,7 +20,7 @@ class ConversationBlock:
         conversation_id = identity.get(_wire.CONVERSATION_ID)
         if conversation_id is not None and conversation_id == outer.get(_wire.CONVERSATION_ID):
             identity = outer | identity
-        if isinstance(step := context.get_value(_scope.STEP), Recording):
+        if isinstance(step := context.get_value(_scope.STEP), StepRecording):
             step.adopt(identity)
         _scope.enter(self, context.set_value(_scope.IDENTITY, identity))
 

@@ -12,7 +12,7 @@ from opentelemetry.context import Context
 from playhead import _active, _scope, _wire
 from playhead._arguments import ArgumentNamer
 from playhead._generators import Prepare, TracedGeneratorFunction, finish_when_read
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._tool_calls import Report
 from playhead._values import to_text
 
@@ -53,8 +53,8 @@ def _traced(function: Any, name: str | None, kind: _wire.Kind) -> object:
     name_arguments = ArgumentNamer(function)
     report = Report("decorator", (function,))
 
-    def prepare(args: tuple[object, ...], kwargs: dict[str, object]) -> Recording:
-        recording = Recording(step_name, kind, report)
+    def prepare(args: tuple[object, ...], kwargs: dict[str, object]) -> StepRecording:
+        recording = StepRecording(step_name, kind, report)
         if recording.wanted:
             arguments = name_arguments(args, kwargs)
             if kind == "tool.call" and (call_id := arguments.pop("tool_call_id", None)) is not None:
@@ -134,7 +134,7 @@ def _traced_coroutine_function(function: Callable[..., Awaitable[object]], prepa
     return traced
 
 
-async def _finish_when_done(work: Awaitable[object], recording: Recording, inner: Context) -> object:
+async def _finish_when_done(work: Awaitable[object], recording: StepRecording, inner: Context) -> object:
     _scope.enter(recording, inner)
     try:
         result = await work

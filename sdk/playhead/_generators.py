@@ -14,11 +14,11 @@ from opentelemetry.context import Context
 
 from playhead import _active, _wire
 from playhead._problems import never_raises
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._typed import shape_of
 from playhead._values import to_json
 
-Prepare = Callable[[tuple[object, ...], dict[str, object]], Recording]
+Prepare = Callable[[tuple[object, ...], dict[str, object]], StepRecording]
 
 
 class TracedGeneratorFunction:
@@ -57,7 +57,7 @@ class TracedGeneratorFunction:
         return self._function.__qualname__
 
 
-def finish_when_read(generator: Any, recording: Recording, inner: Context) -> object:
+def finish_when_read(generator: Any, recording: StepRecording, inner: Context) -> object:
     """For a plain function that returned a generator: its step, already started, lasts until that ends."""
     stream = _Stream(recording, inner)
     relay: object = (
@@ -81,7 +81,7 @@ class Watcher(Protocol):
 class _Stream:
     """A generator's step. As a context manager, it puts the generator's own context in force for one resumption."""
 
-    def __init__(self, recording: Recording, started_in: Context | None = None) -> None:
+    def __init__(self, recording: StepRecording, started_in: Context | None = None) -> None:
         self._recording = recording
         self._context = context.get_current() if started_in is None else started_in
         self._awaits_reader = started_in is not None

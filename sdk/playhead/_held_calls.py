@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from playhead import _active, _wire
 from playhead._arguments import ArgumentNamer
 from playhead._problems import never_raises
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._values import to_json
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ Show = Callable[[object], None]
 
 
 def held_call(
-    step: Recording, function: Callable[..., T], args: tuple[object, ...], kwargs: dict[str, object], show: Show
+    step: StepRecording, function: Callable[..., T], args: tuple[object, ...], kwargs: dict[str, object], show: Show
 ) -> T:
     """`show` makes the result the step's output, which the block may then replace."""
     step.attributes[_wire.BLOCK] = "held"
@@ -47,7 +47,7 @@ def in_a_step_of_its_own(
 
 
 class _HeldCall:
-    def __init__(self, step: Recording, run: Callable[[], Any], show: Show) -> None:
+    def __init__(self, step: StepRecording, run: Callable[[], Any], show: Show) -> None:
         self._step, self._run, self._show = step, run, show
         self._began = time.time()
 

@@ -7,7 +7,7 @@ from opentelemetry import context, trace
 
 from playhead import _scope, _wire
 from playhead._problems import never_raises, problems
-from playhead._recording import Recording, anyone_listens
+from playhead._step_recording import StepRecording, anyone_listens
 from playhead._values import to_text
 
 
@@ -46,7 +46,7 @@ def _send(fields: dict[str, str | float]) -> None:
     if not (_scope.identity_in(context.get_current()) or trace.get_current_span().get_span_context().is_valid):
         problems.warn("Playhead recorded a score about nothing: give it inside a step or a `conversation` block.")
     # Not under the score's name, since the service stores the names of steps unencrypted.
-    recording = Recording("score", "span")
+    recording = StepRecording("score", "span")
     recording.score = fields
     recording.start(context.get_current())
     recording.finish(None)

@@ -7,7 +7,7 @@ from typing import ParamSpec, Self, SupportsFloat, TypeVar
 from playhead import _active, _wire
 from playhead._held_calls import held_call, in_a_step_of_its_own
 from playhead._problems import never_raises, problems
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._values import to_attribute, to_text
 
 P = ParamSpec("P")
@@ -23,7 +23,7 @@ class Step:
     _is_after_the_fact = False
 
     def __init__(self, name: str, kind: _wire.Kind) -> None:
-        self._recording = Recording(name, kind)
+        self._recording = StepRecording(name, kind)
         self._kind = kind
         self._ended = False
         if kind in _wire.CALL_KINDS:
@@ -131,7 +131,7 @@ class Step:
         for key, value in attributes.items():
             self.set_attribute(key, value)
 
-    def _open_recording(self) -> Recording:
+    def _open_recording(self) -> StepRecording:
         if self._ended:
             problems.warn("Playhead ignored the use of a step after its `with` block had ended.")
         return self._recording

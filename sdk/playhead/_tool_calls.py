@@ -10,7 +10,7 @@ from opentelemetry.context import Context
 from playhead import _wire
 
 if TYPE_CHECKING:
-    from playhead._recording import Recording
+    from playhead._step_recording import StepRecording
 
 _CURRENT = context.create_key("playhead-tool-call")
 
@@ -26,18 +26,18 @@ BLOCK = Report("block")
 
 
 class _Call(NamedTuple):
-    step: "Recording"
+    step: "StepRecording"
     reports: tuple[Report, ...]
 
 
-def inside(outer: Context, step: "Recording", report: Report | None) -> Context:
+def inside(outer: Context, step: "StepRecording", report: Report | None) -> Context:
     """The context within a new step. `report` is None unless that step is a tool call."""
     if report is not None:
         return context.set_value(_CURRENT, _Call(step, (report,)), outer)
     return outer if outer.get(_CURRENT) is None else context.set_value(_CURRENT, None, outer)
 
 
-def join(outer: Context, step: "Recording", report: Report) -> Context | None:
+def join(outer: Context, step: "StepRecording", report: Report) -> Context | None:
     """If `step` only repeats the tool call around it, the context to go on in. Otherwise None."""
     call = outer.get(_CURRENT)
     # A `with` block is never merged away: its author is about to record things on it.

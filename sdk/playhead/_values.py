@@ -10,7 +10,7 @@ import re
 import types
 import uuid
 from collections import UserString
-from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
@@ -21,14 +21,28 @@ from playhead._problems import problems
 MAX_DEPTH = 150
 # Python, and so the service, refuses to read or write an integer of more than 4,300 digits.
 MAX_INTEGER_BITS = 14_000
+# Anything deeper may be a cycle, and is left to the walk that knows about those.
+_QUICK_DEPTH = 20
 _INT64 = range(-(2**63), 2**63)
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_encode_exactly = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, separators=(",", ":"), allow_nan=False
+).encode
 
 
 def to_json(value: object) -> str:
-    return encodable(_encode(_plain(value, set())))
+    return exact_json(value) or encodable(_encode(_plain(value, set())))
+
+
+def exact_json(value: object) -> str | None:
+    """None unless JSON holds the value as it is, types and all. Most payloads are such, and need no copy first."""
+    try:
+        return encodable(_encode_exactly(value)) if _is_json((value,), _QUICK_DEPTH) else None
+    except (ValueError, TypeError, RuntimeError):
+        # A float that is not finite, or a change by another thread.
+        return None
 
 
 def to_plain(value: object) -> object:
@@ -64,6 +78,25 @@ def encodable(text: str) -> str:
     if text.isascii():
         return text
     return text.encode("utf-8", "backslashreplace").decode()
+
+
+def _is_json(items: Iterable[Any], depth: int) -> bool:
+    for item in items:
+        kind = type(item)
+        if kind is str or kind is float or kind is bool or item is None:
+            continue
+        if kind is int:
+            if item.bit_length() > MAX_INTEGER_BITS:
+                return False
+        elif kind is dict:
+            for key in item:
+                if type(key) is not str:
+                    return False
+            if not (depth and _is_json(item.values(), depth - 1)):
+                return False
+        elif kind is not list or not (depth and _is_json(item, depth - 1)):
+            return False
+    return True
 
 
 def _plain(value: Any, ancestors: set[int]) -> object:

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from playhead._files import service, upload
+from playhead._files import upload
+from playhead._http import service
 from tests.files.samples import as_lines, turn
 from tests.support.scripted_model import Reply, ScriptedModel
 

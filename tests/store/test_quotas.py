@@ -197,7 +197,7 @@ def test_a_tenants_tokens_share_a_rate_that_leaves_its_browsers_alone(project, n
 def test_another_process_hears_what_this_one_has_let_through(project, operator, monkeypatch):
     operator.set_quotas(project, api_requests_per_second=2)
     assert ping(project, 20) == [200] * 20
-    monkeypatch.setattr(throttle, "_allowances", {})
+    monkeypatch.setattr(throttle, "_allowances", throttle.Recent(10))
     assert ping(project, 2) == [200, 429]
 
 

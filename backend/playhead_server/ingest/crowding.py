@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from uuid import UUID
 
+from playhead._recent import Recent
 from playhead_server.db.locks import lock_holds_up_ingest
 from playhead_server.tenancy.credentials import digest_of
 
 WAITING_ROOM = 128
 """How many exports may wait for their tenant's turn. Each takes a thread, but no database connection."""
 _LONGEST_WAIT_SECONDS = 20
-_MOST_REMEMBERED = 20_000
-_tenants_by_header: dict[str, UUID] = {}
+_tenants_by_header = Recent[str, UUID](20_000)
 
 
 @dataclass
@@ -77,13 +77,11 @@ def lanes_for(threads: int) -> Lanes:
 def sender_of(authorization: str) -> Hashable:
     """Its tenant, if the key was seen before. That only picks a lane: the key is checked afterwards."""
     digest = digest_of(authorization)
-    return _tenants_by_header.get(digest, digest)
+    return _tenants_by_header.get(digest) or digest
 
 
 def remember_sender(authorization: str, tenant_id: UUID) -> None:
-    if len(_tenants_by_header) >= _MOST_REMEMBERED:
-        _tenants_by_header.clear()
-    _tenants_by_header[digest_of(authorization)] = tenant_id
+    _tenants_by_header.put(digest_of(authorization), tenant_id)
 
 
 def turn_to_work(tenant_id: UUID) -> AbstractContextManager[bool]:

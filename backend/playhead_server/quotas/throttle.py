@@ -18,6 +18,7 @@ from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from playhead._recent import Recent
 from playhead_server.quotas.limits import DEFAULT_API_REQUESTS_PER_SECOND, limits_of
 from playhead_server.quotas.models import Quota
 from playhead_server.quotas.rates import Rate
@@ -33,7 +34,6 @@ _FRESH_SECONDS = 2
 _LEAST_REPORTED = 10
 _LONGEST_DEBT_SECONDS = 60
 _NOTE_REFUSAL_EVERY_SECONDS = 30
-_MOST_REMEMBERED = 20_000
 
 
 @dataclass
@@ -45,7 +45,7 @@ class _Allowance:
     noted_at: float = 0
 
 
-_allowances: dict[UUID, _Allowance] = {}
+_allowances = Recent[UUID, _Allowance](20_000)
 _lock = threading.Lock()
 
 
@@ -88,11 +88,10 @@ def _count_for_person(user_id: UUID, now: float) -> None:
 
 def _allowance_of(key: UUID) -> _Allowance:
     with _lock:
-        if key not in _allowances:
-            if len(_allowances) >= _MOST_REMEMBERED:
-                _allowances.clear()
-            _allowances[key] = _Allowance(Rate(DEFAULT_API_REQUESTS_PER_SECOND, BURST_SECONDS))
-        return _allowances[key]
+        if (allowance := _allowances.get(key)) is None:
+            allowance = _Allowance(Rate(DEFAULT_API_REQUESTS_PER_SECOND, BURST_SECONDS))
+            _allowances.put(key, allowance)
+        return allowance
 
 
 def _adopt(allowance: _Allowance, per_second: int, shared_paid_until: float, now: float) -> None:

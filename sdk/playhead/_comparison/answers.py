@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from playhead._providers.answers import Answer
-from playhead._providers.values import encodable
+from playhead._values import encodable
 
 Code = Literal["other_tool", "other_arguments", "different_text"]
 

@@ -1,18 +1,15 @@
 """The routes that these commands call."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 
+from playhead._console import tell
 from playhead._errors import NotFound, PlayheadError
-from playhead._files.answers import explanation
-from playhead._files.service import Service
-from playhead._files.terminal import tell
+from playhead._http.answers import explanation
+from playhead._http.service import Service, pages
 
 Json = dict[str, Any]
 
@@ -41,30 +38,16 @@ class Api:
         raise NotFound(f"There is no project {named!r}. There are: {', '.join(p['slug'] for p in self.projects)}.")
 
     def pages(self, path: str, body: Json | None = None) -> Iterator[Json]:
-        query: str | None = "limit=500"
-        while query:
-            page = self.json(f"{path}?{query}", body)
-            yield page
-            # Only the query: behind a proxy the link may name another host, which must not see the token.
-            query = page["next"] and urlsplit(page["next"]).query
+        return pages(path, lambda route: self.json(route, body))
 
     def json(self, path: str, body: Json | None = None, *, may_repeat: bool = True) -> Json:
-        response = self.call(path, body, may_repeat=may_repeat)
-        with suppress(ValueError):
-            if isinstance(answer := response.json(), dict):
-                return answer
-        raise self._service.unexpected(response)
+        return self._service.object_in(self.call(path, body, may_repeat=may_repeat))
 
     def call(
         self, path: str, body: Json | None = None, *, may_repeat: bool = True, stream: bool = False
     ) -> requests.Response:
-        response = self._service.request(
-            "GET" if body is None else "POST",
-            f"/api/v1{path}",
-            None if body is None else json.dumps(body).encode(),
-            {"Content-Type": "application/json"},
-            may_repeat=may_repeat,
-            stream=stream,
+        response = self._service.call(
+            "GET" if body is None else "POST", path, body, may_repeat=may_repeat, stream=stream
         )
         media_type = response.headers.get("Content-Type", "")
         if response.status_code < 500 and media_type.startswith("application/problem+json"):

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import click
 
-from playhead._files.terminal import explained, printing
+from playhead._console import explained, printing
 
 _NEW_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 _SEPARATORS = click.Choice(["comma", "semicolon", "tab", "pipe", "space", "none"])

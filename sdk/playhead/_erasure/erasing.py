@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from playhead._console import tell
 from playhead._erasure.api import Api
 from playhead._erasure.following import name_held
 from playhead._erasure.plans import Plan
 from playhead._errors import PlayheadError
-from playhead._files.terminal import tell
 from playhead._render.visible import one_line
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from playhead._console import tell
 from playhead._erasure.api import Api, Json
 from playhead._errors import PlayheadError
-from playhead._files.terminal import tell
 from playhead._render.visible import one_line
 
 _POLL_SECONDS = 0.5

@@ -1,7 +1,7 @@
 from typing import BinaryIO
 
+from playhead._console import tell
 from playhead._errors import PlayheadError
-from playhead._files.terminal import tell
 from playhead._id_lists.headings import Kind
 from playhead._id_lists.reading import read_id_list
 from playhead._id_lists.text import MAX_BYTES

@@ -16,7 +16,7 @@ from playhead._export.sender import Sender
 from playhead._export.settings import Settings
 from playhead._export.stand_in import unlimited_provider
 from playhead._problems import never_raises, problems
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 
 _SCOPE = InstrumentationScope(_wire.SCOPE_NAME, _wire.SCOPE_VERSION)
 
@@ -43,7 +43,7 @@ class Recorder:
             provider = self._stand_in
         self._use(provider)
 
-    def send_step(self, step: Recording, span: trace.Span) -> None:
+    def send_step(self, step: StepRecording, span: trace.Span) -> None:
         try:
             if isinstance(span, ReadableSpan):
                 # It may carry attributes and events that were added through OpenTelemetry's own API.
@@ -60,7 +60,7 @@ class Recorder:
         except Exception as error:
             self.sender.drop(1, f"reading it raised {type(error).__name__}")
 
-    def _unsampled(self, step: Recording, context: trace.SpanContext) -> EndedSpan:
+    def _unsampled(self, step: StepRecording, context: trace.SpanContext) -> EndedSpan:
         """Sampling is meant for the application's performance traces. A conversation is recorded regardless."""
         parent = step.parent if step.parent.is_valid else None
         if not context.is_valid or context.span_id == step.parent.span_id:

@@ -2,11 +2,9 @@
 
 import contextlib
 import encodings.idna  # noqa: F401 - the first request would import it, and a fork just then could hang on it
-import ipaddress
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 from google.protobuf.message import DecodeError
@@ -16,8 +14,11 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from opentelemetry.sdk.trace import ReadableSpan
 
 from playhead._export.settings import Destination
+from playhead._http.addresses import host_and_port
+from playhead._http.connection import Connection
 
 _PROTOBUF = "application/x-protobuf"
+_HEADERS = {"Content-Type": _PROTOBUF, "Content-Encoding": "gzip", "User-Agent": "playhead-python"}
 _CONNECT_SECONDS = 5.0
 _ANSWER_SECONDS = 30.0
 
@@ -76,16 +77,14 @@ class _Session(requests.Session):
 
     def __init__(self, destination: Destination) -> None:
         super().__init__()
-        self._destination = destination
-        self._connection = requests.Session()
-        parts = urlsplit(destination.endpoint)
-        self._address = parts.netloc.rpartition("@")[2]
-        # HTTP_PROXY cannot reach this machine's own service, and would see the key and the payloads.
-        self._proxies = {"no_proxy": parts.hostname} if parts.hostname and _is_loopback(parts.hostname) else {}
+        self._connection = Connection(
+            destination.endpoint, destination.api_key, connect_seconds=_CONNECT_SECONDS, answer_seconds=_ANSWER_SECONDS
+        )
+        self._address = host_and_port(destination.endpoint)
 
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
         try:
-            self.outcome = self._judge(self._post(kwargs["data"]))
+            self.outcome = self._judge(self._connection.request("POST", "", kwargs["data"], _HEADERS))
         except requests.exceptions.SSLError:
             self.outcome = Unavailable(f"TLS to {self._address} failed; to trust a private CA, set REQUESTS_CA_BUNDLE")
         except Exception as error:
@@ -97,22 +96,6 @@ class _Session(requests.Session):
     def close(self) -> None:
         self._connection.close()
         super().close()
-
-    def _post(self, body: bytes) -> requests.Response:
-        return self._connection.post(
-            self._destination.endpoint,
-            data=body,
-            headers={"Content-Type": _PROTOBUF, "Content-Encoding": "gzip", "User-Agent": "playhead-python"},
-            # A plain header would be overwritten by an entry in ~/.netrc.
-            auth=self._authorize,
-            proxies=dict(self._proxies),
-            timeout=(_CONNECT_SECONDS, _ANSWER_SECONDS),
-            allow_redirects=False,
-        )
-
-    def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = f"Bearer {self._destination.api_key}"
-        return request
 
     def _judge(self, response: requests.Response) -> Outcome:
         status = response.status_code
@@ -137,10 +120,3 @@ def _read_success(response: requests.Response) -> Accepted | None:
         return Accepted(ExportTraceServiceResponse.FromString(response.content).partial_success.rejected_spans)
     except DecodeError:
         return None
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

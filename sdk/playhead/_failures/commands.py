@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from playhead._exit_status import ExitStatus
 from playhead._failures.flags import check_of, judged_by_a_command, repeated
 from playhead._rerun.flags import allowing, app_option, command_of, explained, json_option, print_json, tell
 from playhead._rerun.options import Options
@@ -74,7 +75,6 @@ def bisect(branch: str, words: tuple[str, ...], app: str | None, budget: int, as
     from playhead._failures.finding import failure_behind
     from playhead._failures.judging import Judging
     from playhead._failures.reports import bisection_as_fields, bisection_as_text
-    from playhead._failures.verdicts import UNDECIDED
 
     command, check, repeats = command_of(words, app), check_of(given), given["repeat"] or 1
     if repeats > budget:
@@ -89,4 +89,4 @@ def bisect(branch: str, words: tuple[str, ...], app: str | None, budget: int, as
     tell(bisection_as_text(bisection, found))
     if as_json:
         print_json(bisection_as_fields(bisection, found))
-    raise SystemExit(0 if found.is_minimal else UNDECIDED)
+    raise SystemExit(ExitStatus.OK if found.is_minimal else ExitStatus.UNDECIDED)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from playhead._exit_status import ExitStatus
 from playhead._providers.values import Object
 from playhead._rerun.run import Result
 
-_PASSED, _FAILED, _STOPPED, UNDECIDED, _INTERRUPTED = 0, 1, 3, 4, 130
 _SOURCES = {"predicate": "a predicate", "command": "a command", "person": "a person", "judge": "a model as judge"}
 
 
@@ -56,11 +56,11 @@ def summary_of(verdicts: Sequence[Verdict]) -> str | None:
     return claim or (f"Passed {passed} of {len(verdicts)} runs." if len(verdicts) > 1 else None)
 
 
-def exit_status_of(verdicts: Sequence[Verdict]) -> int:
+def exit_status_of(verdicts: Sequence[Verdict]) -> ExitStatus:
     if any(verdict.was_cut_short for verdict in verdicts):
-        return _INTERRUPTED
+        return ExitStatus.INTERRUPTED
     if any(verdict.outcome == "fail" for verdict in verdicts):
-        return _FAILED
+        return ExitStatus.FAILED
     if any(verdict.is_refused or verdict.run.problem for verdict in verdicts):
-        return _STOPPED
-    return _PASSED if all(verdict.has_passed for verdict in verdicts) else UNDECIDED
+        return ExitStatus.STOPPED
+    return ExitStatus.OK if all(verdict.has_passed for verdict in verdicts) else ExitStatus.UNDECIDED

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from playhead._files.terminal import explained, printing
+from playhead._console import explained, printing
 
 _BINARY_FORMATS = ("bundle", "otlp", "otlp-logs")
 _FORMAT_OF_SUFFIX = {".json": "json", ".md": "markdown", ".txt": "text", ".pb": "otlp"}

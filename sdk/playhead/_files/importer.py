@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
+from playhead._console import progress, tell
 from playhead._files.formats import read_file
 from playhead._files.pieces import LOGS, METRICS, TRACES, Fault, Place
 from playhead._files.restore import Annotations, restore
-from playhead._files.service import Service
-from playhead._files.terminal import progress, tell
 from playhead._files.upload import Upload
+from playhead._http.service import Service
 from playhead._render.labels import counted
 
 _STANDARD_INPUT = "-"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from playhead._files.answers import explanation
 from playhead._files.pieces import JSON, Fault, Place
-from playhead._files.service import Service
+from playhead._http.answers import explanation
+from playhead._http.service import Service
 from playhead._replay.bundle import ANNOTATION_LISTS
 
 # Half of the service's limit on a body.

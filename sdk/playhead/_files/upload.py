@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from playhead._files.answers import explanation, rejections
 from playhead._files.pieces import Fault, Piece, Signal, request_body
-from playhead._files.service import Service
+from playhead._http.answers import explanation, rejections
+from playhead._http.service import Service
 from playhead._render.labels import counted
 from playhead._wire import MAX_REQUEST_BYTES
 

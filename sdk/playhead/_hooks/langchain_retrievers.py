@@ -9,12 +9,13 @@ from typing import Any
 from opentelemetry import context, trace
 
 from playhead import _active, _scope, _wire
-from playhead._hooks.patching import Method, is_on, wrap
-from playhead._problems import never_raises, report_fault
-from playhead._recording import Recording
+from playhead._hooks.patching import Method, wrap
+from playhead._hooks.tool_steps import reads_call
+from playhead._problems import never_raises
+from playhead._step_recording import StepRecording
 
 # A step starts only after the search's callbacks, so that it can go inside the span that an instrumentor opens there.
-_waiting: ContextVar[Recording | None] = ContextVar("playhead-langchain-retriever", default=None)
+_waiting: ContextVar[StepRecording | None] = ContextVar("playhead-langchain-retriever", default=None)
 _NOT_OF_THE_SEARCH = ("input", "config", "run_id", "verbose")
 
 
@@ -59,23 +60,16 @@ def _record_async(invoke: Method) -> Method:
     return recorded
 
 
-def _prepare(retriever: Any, args: tuple[object, ...], kwargs: dict[str, object]) -> Recording | None:
-    if not is_on():
-        return None
-    try:
-        given: dict[str, Any] = dict(zip(("input", "config"), args, strict=False)) | kwargs
-        recording = Recording((given.get("config") or {}).get("run_name") or retriever.get_name(), "query.execute")
-        filters = {name: value for name, value in kwargs.items() if name not in _NOT_OF_THE_SEARCH}
-        recording.set_input(_wire.given(query=given.get("input"), filters=filters or None))
-    except Exception as error:
-        if _active.rerun:
-            raise  # rather than search unheld
-        report_fault("read a LangChain retrieval", error)
-        return None
+@reads_call("a LangChain retrieval")
+def _prepare(retriever: Any, args: tuple[object, ...], kwargs: dict[str, object]) -> StepRecording:
+    given: dict[str, Any] = dict(zip(("input", "config"), args, strict=False)) | kwargs
+    recording = StepRecording((given.get("config") or {}).get("run_name") or retriever.get_name(), "query.execute")
+    filters = {name: value for name, value in kwargs.items() if name not in _NOT_OF_THE_SEARCH}
+    recording.set_input(_wire.given(query=given.get("input"), filters=filters or None))
     return recording
 
 
-def _held(retriever: object, recording: Recording) -> object:
+def _held(retriever: object, recording: StepRecording) -> object:
     if _active.rerun is None:
         return retriever
     from playhead._rerun.langchain_retrievers import stand_in
@@ -84,7 +78,7 @@ def _held(retriever: object, recording: Recording) -> object:
 
 
 @contextlib.contextmanager
-def _running(recording: Recording) -> Iterator[None]:
+def _running(recording: StepRecording) -> Iterator[None]:
     _waiting.set(recording)
     try:
         yield

@@ -9,14 +9,15 @@ from typing import Any
 from opentelemetry import context, trace
 
 from playhead import _active, _scope, _wire
-from playhead._hooks.patching import Method, is_on, wrap
-from playhead._problems import never_raises, report_fault
-from playhead._recording import Recording
+from playhead._hooks.patching import Method, wrap
+from playhead._hooks.tool_steps import reads_call
+from playhead._problems import never_raises
+from playhead._step_recording import StepRecording
 from playhead._tool_calls import Report
 from playhead._values import to_json, to_text
 
 # A step starts only after the tool's callbacks, so that it can go inside the span that an instrumentor opens there.
-_waiting: ContextVar[Recording | None] = ContextVar("playhead-langchain-tool", default=None)
+_waiting: ContextVar[StepRecording | None] = ContextVar("playhead-langchain-tool", default=None)
 
 
 def patch(module: ModuleType) -> None:
@@ -56,23 +57,16 @@ def _record_async(run: Method) -> Method:
     return recorded
 
 
-def _prepare(tool: Any, args: tuple[object, ...], kwargs: dict[str, object]) -> Recording | None:
-    if not is_on():
-        return None
-    try:
-        functions = (getattr(tool, name, None) for name in ("func", "coroutine", "_run", "_arun"))
-        recording = Recording(tool.name, "tool.call", Report("langchain", tuple(filter(callable, functions))))
-        recording.attributes[_wire.TOOL_SOURCE] = "langchain"
-        if (call_id := kwargs.get("tool_call_id")) is not None:
-            recording.attributes[_wire.TOOL_CALL_ID] = to_text(call_id)
-        recording.set_input(_own_arguments(tool, args[0] if args else kwargs.get("tool_input")))
-        if _active.rerun:
-            recording.defaults = _defaults(tool)
-    except Exception as error:
-        if _active.rerun:
-            raise  # rather than run the tool unheld
-        report_fault("read a LangChain tool call", error)
-        return None
+@reads_call("a LangChain tool call")
+def _prepare(tool: Any, args: tuple[object, ...], kwargs: dict[str, object]) -> StepRecording:
+    functions = (getattr(tool, name, None) for name in ("func", "coroutine", "_run", "_arun"))
+    recording = StepRecording(tool.name, "tool.call", Report("langchain", tuple(filter(callable, functions))))
+    recording.attributes[_wire.TOOL_SOURCE] = "langchain"
+    if (call_id := kwargs.get("tool_call_id")) is not None:
+        recording.attributes[_wire.TOOL_CALL_ID] = to_text(call_id)
+    recording.set_input(_own_arguments(tool, args[0] if args else kwargs.get("tool_input")))
+    if _active.rerun:
+        recording.defaults = _defaults(tool)
     return recording
 
 
@@ -83,7 +77,7 @@ def _defaults(tool: Any) -> dict[str, object] | None:
         return None
 
 
-def _held(tool: object, recording: Recording) -> object:
+def _held(tool: object, recording: StepRecording) -> object:
     if _active.rerun is None:
         return tool
     from playhead._rerun.langchain_tools import stand_in
@@ -101,7 +95,7 @@ def _own_arguments(tool: Any, given: object) -> object:
 
 
 @contextlib.contextmanager
-def _running(recording: Recording) -> Iterator[None]:
+def _running(recording: StepRecording) -> Iterator[None]:
     _waiting.set(recording)
     raised = None
     try:
@@ -122,7 +116,7 @@ def _running(recording: Recording) -> Iterator[None]:
 
 
 @never_raises
-def _set_result(recording: Recording, result: Any) -> None:
+def _set_result(recording: StepRecording, result: Any) -> None:
     recording.attributes[_wire.RESULT_TYPE] = type(result).__name__
     if not _is_a(result, "ToolMessage"):
         recording.set_returned(result)

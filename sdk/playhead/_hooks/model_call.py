@@ -12,7 +12,7 @@ from playhead import _active, _wire
 from playhead._hooks.credentials import keys_in, without_keys
 from playhead._problems import never_raises
 from playhead._providers import Api, api_of, exchange_attributes
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 
 
 class ModelCall:
@@ -28,7 +28,7 @@ class ModelCall:
         self._body = bytearray()
         self._finished = False
         self.began = time.perf_counter()
-        self.step = Recording("chat", "llm.call")
+        self.step = StepRecording("chat", "llm.call")
         self.step.attributes[_wire.PROVIDER] = "anthropic" if api == "messages" else "openai"
         self.step.attributes[_wire.SERVER_ADDRESS] = request.url.host
         retries = request.headers.get("x-stainless-retry-count", "")

@@ -6,17 +6,21 @@
 import functools
 import sys
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from opentelemetry import context
 
 from playhead import _active, _scope, _wire
-from playhead._hooks.patching import Method, is_on, wrap
-from playhead._problems import never_raises, report_fault
+from playhead._hooks.patching import Method, wrap
+from playhead._hooks.tool_steps import awaited_as_step, reads_call
+from playhead._problems import never_raises
 from playhead._providers.parts import decoded
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._tool_calls import Report
 from playhead._values import to_text
+
+if TYPE_CHECKING:
+    from playhead._rerun.holding import Rebuild
 
 _CALLER = "_invoke_function_tool_with_metadata"
 _SOURCE = "openai_agents"
@@ -51,45 +55,30 @@ def _record(invoke: Method) -> Method:
     async def recorded(**call: Any) -> object:
         if (recording := _prepare(call)) is None:
             return await invoke(**call)
-        recording.enter()
-        try:
-            if rerun := _active.rerun:
-                from playhead._rerun.holding import hold_async
-                from playhead._rerun.openai_agents import rebuilder
-
-                result = await hold_async(rerun, recording, lambda: invoke(**call), rebuilder(recording))
-            else:
-                result = await invoke(**call)
-        except BaseException as error:
-            recording.exit(error)
-            raise
-        _set_result(recording, result)
-        recording.exit(None)
-        return result
+        return await awaited_as_step(recording, lambda: invoke(**call), _set_result, _get_rebuild)
 
     return recorded
 
 
-def _prepare(call: dict[str, Any]) -> Recording | None:
-    if not is_on():
-        return None
-    try:
-        tool = call["function_tool"]
-        function = getattr(tool, "__wrapped__", tool.on_invoke_tool)
-        recording = Recording(getattr(tool, "qualified_name", tool.name), "tool.call", Report(_SOURCE, (function,)))
-        recording.attributes[_wire.TOOL_SOURCE] = _SOURCE
-        recording.attributes[_wire.TOOL_CALL_ID] = to_text(call["context"].tool_call_id)
-        recording.set_input(decoded(call["arguments"]) or {})
-    except Exception as error:
-        if _active.rerun:
-            raise  # rather than run the tool unheld
-        report_fault("read an OpenAI Agents tool call", error)
-        return None
+def _get_rebuild(recording: StepRecording) -> "Rebuild":
+    from playhead._rerun.openai_agents import rebuilder
+
+    return rebuilder(recording)
+
+
+@reads_call("an OpenAI Agents tool call")
+def _prepare(call: dict[str, Any]) -> StepRecording:
+    tool = call["function_tool"]
+    function = getattr(tool, "__wrapped__", tool.on_invoke_tool)
+    recording = StepRecording(getattr(tool, "qualified_name", tool.name), "tool.call", Report(_SOURCE, (function,)))
+    recording.attributes[_wire.TOOL_SOURCE] = _SOURCE
+    recording.attributes[_wire.TOOL_CALL_ID] = to_text(call["context"].tool_call_id)
+    recording.set_input(decoded(call["arguments"]) or {})
     return recording
 
 
 @never_raises
-def _set_result(recording: Recording, result: Any) -> None:
+def _set_result(recording: StepRecording, result: Any) -> None:
     recording.set_returned(result.output)
     if result.is_sdk_generated_error and recording.error is None:
         recording.set_failure("ToolError", result.output)
@@ -100,7 +89,7 @@ def _note_failure(explain: Method) -> Method:
 
     async def noted(**call: Any) -> object:
         step, call_id = context.get_value(_scope.STEP), getattr(call.get("context"), "tool_call_id", "")
-        if isinstance(step, Recording) and step.attributes.get(_wire.TOOL_CALL_ID) == call_id:
+        if isinstance(step, StepRecording) and step.attributes.get(_wire.TOOL_CALL_ID) == call_id:
             step.set_failure(type(call.get("error")).__name__, call.get("error"))
         return await explain(**call)
 

@@ -4,9 +4,9 @@ from types import ModuleType
 from typing import Any
 
 from playhead import _active, _wire
-from playhead._hooks.patching import Method, is_on, wrap
-from playhead._problems import report_fault
-from playhead._recording import Recording
+from playhead._hooks.patching import Method, wrap
+from playhead._hooks.tool_steps import reads_call
+from playhead._step_recording import StepRecording
 from playhead._tool_calls import Report
 from playhead._typed.classes import extends
 from playhead._values import to_text
@@ -42,23 +42,16 @@ def _record(call_tool: Method) -> Method:
     return recorded
 
 
-def _prepare(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Recording | None:
-    if not is_on():
-        return None
-    try:
-        given = dict(zip(("name", "tool_args", "ctx", "tool"), args, strict=False)) | kwargs
-        run = given["ctx"]
-        function = getattr(getattr(given["tool"].call_func, "__self__", None), "function", None)
-        # A toolset that is prefixed or renamed is told another name than the model used.
-        name = getattr(run, "_dispatched_tool_name", None) or given["name"]
-        recording = Recording(name, "tool.call", Report("pydantic_ai", (function,) if function else ()))
-        recording.attributes[_wire.TOOL_SOURCE] = "pydantic_ai"
-        if run.tool_call_id is not None:
-            recording.attributes[_wire.TOOL_CALL_ID] = to_text(run.tool_call_id)
-        recording.set_input(given["tool_args"])
-    except Exception as error:
-        if _active.rerun:
-            raise  # rather than run the tool unheld
-        report_fault("read a Pydantic AI tool call", error)
-        return None
+@reads_call("a Pydantic AI tool call")
+def _prepare(args: tuple[Any, ...], kwargs: dict[str, Any]) -> StepRecording:
+    given = dict(zip(("name", "tool_args", "ctx", "tool"), args, strict=False)) | kwargs
+    run = given["ctx"]
+    function = getattr(getattr(given["tool"].call_func, "__self__", None), "function", None)
+    # A toolset that is prefixed or renamed is told another name than the model used.
+    name = getattr(run, "_dispatched_tool_name", None) or given["name"]
+    recording = StepRecording(name, "tool.call", Report("pydantic_ai", (function,) if function else ()))
+    recording.attributes[_wire.TOOL_SOURCE] = "pydantic_ai"
+    if run.tool_call_id is not None:
+        recording.attributes[_wire.TOOL_CALL_ID] = to_text(run.tool_call_id)
+    recording.set_input(given["tool_args"])
     return recording

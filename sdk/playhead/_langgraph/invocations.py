@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from playhead._langgraph.recent import Recent
 from playhead._langgraph.trees import OPAQUE, TYPE, VALUE, Encoder, Tree
 from playhead._problems import never_raises
+from playhead._recent import Recent
 
 MAX_UPDATES = 100
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from playhead._langgraph.checkpoints import Checkpoint, Run
 from playhead._langgraph.deltas import patch
-from playhead._langgraph.recent import Recent
 from playhead._langgraph.trees import Tree
+from playhead._recent import Recent
 from playhead._values import encodable
 
 MAX_CHECKPOINT_CHARACTERS = 12_000_000

@@ -10,7 +10,7 @@ from opentelemetry import context
 
 from playhead import _scope, _wire
 from playhead._problems import never_raises, report_fault
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._typed import Unrestorable
 
 # Set while an operation is under way, since a store's methods call one another.
@@ -22,7 +22,7 @@ def is_write(operation: object) -> bool:
 
 
 @contextlib.contextmanager
-def recording(operations: list[object]) -> Iterator[tuple[list[Recording], list[object]]]:
+def recording(operations: list[object]) -> Iterator[tuple[list[StepRecording], list[object]]]:
     """Gives the steps, and a list for the block to put the results in."""
     results: list[object] = []
     steps, token, raised = _started(operations), is_within.set(True), None
@@ -40,7 +40,7 @@ def recording(operations: list[object]) -> Iterator[tuple[list[Recording], list[
         del raised
 
 
-def _started(operations: list[object]) -> list[Recording]:
+def _started(operations: list[object]) -> list[StepRecording]:
     """None outside any step or conversation, as when a store is filled at start-up: each would be a conversation."""
     outer = context.get_current()
     if not any(key in outer for key in (_scope.GRAPH, _scope.STEP, _scope.IDENTITY)):
@@ -56,13 +56,13 @@ def _started(operations: list[object]) -> list[Recording]:
 
 
 @never_raises
-def _set_result(step: Recording, operation: object, result: object) -> None:
+def _set_result(step: StepRecording, operation: object, result: object) -> None:
     step.set_output(output_of(operation, result))
 
 
-def _step_for(operation: Any) -> Recording:
+def _step_for(operation: Any) -> StepRecording:
     name, kind, given = _described(operation)
-    step = Recording(f"store.{name}", kind)
+    step = StepRecording(f"store.{name}", kind)
     step.set_input(given)
     return step
 

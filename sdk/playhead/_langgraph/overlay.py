@@ -9,10 +9,10 @@ from langgraph.store.base import GetOp, ListNamespacesOp, SearchOp
 from langgraph.store.memory import InMemoryStore
 
 from playhead._langgraph.memories import is_write, output_of, recording, result_of
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive
 from playhead._rerun.holding import compare, serve
 from playhead._rerun.session import Session, off_the_loop
+from playhead._step_recording import StepRecording
 
 _Address = tuple[tuple[str, ...], str]
 _of_sessions: "weakref.WeakKeyDictionary[Session, _Overlay]" = weakref.WeakKeyDictionary()
@@ -57,7 +57,7 @@ class _Overlay:
         self._written: set[_Address] = set()
         self._changed: set[_Address] = set()
 
-    def decide(self, session: Session, step: Recording, operation: Any) -> Directive:
+    def decide(self, session: Session, step: StepRecording, operation: Any) -> Directive:
         call = session.call_of(step, step.input_key, step.attributes.get(step.input_key))
         if not is_write(operation):
             # The recording's answer to it would miss what this run has written otherwise.
@@ -73,7 +73,7 @@ class _Overlay:
     def answer(
         self,
         session: Session,
-        steps: list[Recording],
+        steps: list[StepRecording],
         store: object,
         operation: Any,
         directive: Directive | None,

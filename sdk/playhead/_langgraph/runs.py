@@ -16,7 +16,7 @@ from playhead._langgraph.loops import LoopWatch
 from playhead._langgraph.places import branch_in, current_config, place_in
 from playhead._langgraph.trees import Encoder, Tree, plain
 from playhead._problems import never_raises, problems, report_fault
-from playhead._recording import Recording
+from playhead._step_recording import StepRecording
 from playhead._typed.classes import extends
 from playhead._values import to_json, to_text
 
@@ -55,7 +55,7 @@ class GraphRun:
         self._checkpoints: dict[str, Checkpoint] = {}
         self._lanes: dict[str, str] = {}
         self._lane = ""
-        self._step: Recording | None = None
+        self._step: StepRecording | None = None
         self._root: LoopWatch | None = None
         self._found: dict[str, Tree] = {}
         self._attributes: dict[str, object] = {}
@@ -84,8 +84,8 @@ class GraphRun:
             return context.set_value(_scope.GRAPH, self, trace.set_span_in_context(instrumentors_span, outer))
         caller = outer.get(_scope.STEP)
         # Directly inside an agent's step, the graph is that agent and not a second one.
-        is_counted = isinstance(caller, Recording) and caller.attributes.get(_wire.KIND) == "agent.run" and not here
-        self._step = Recording(self._name, "span" if is_counted else "agent.run")
+        is_counted = isinstance(caller, StepRecording) and caller.attributes.get(_wire.KIND) == "agent.run" and not here
+        self._step = StepRecording(self._name, "span" if is_counted else "agent.run")
         self._attributes = self._step.attributes
         if self._conversation_id is None and not trace.get_current_span(outer).get_span_context().is_valid:
             self._conversation_id = self.run.thread_id

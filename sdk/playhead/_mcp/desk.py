@@ -32,7 +32,7 @@ class Desk:
         return self.client._call("POST", path, body)
 
     def every(self, path: str, body: object = None) -> list[Any]:
-        return list(self.client._every(f"/api/v1{path}", body))
+        return list(self.client._listed(path, body))
 
     def project(self, named: str | None) -> str:
         """Its path."""

@@ -9,7 +9,8 @@ from playhead import _wire
 from playhead._providers import chat, messages, responses
 from playhead._providers.paths import Api
 from playhead._providers.sse import read_events
-from playhead._providers.values import Object, Usage, as_name, as_object, encodable, parse_object
+from playhead._providers.values import Object, Usage, as_name, as_object, parse_object
+from playhead._values import encodable
 
 
 class _Reader(Protocol):

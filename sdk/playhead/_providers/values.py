@@ -3,6 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
+from playhead._values import encodable
+
 Object = dict[str, Any]
 
 
@@ -62,11 +64,6 @@ def as_count(value: object) -> int | None:
 
 def as_name(value: object) -> str | None:
     return encodable(value) if isinstance(value, str) and value else None
-
-
-def encodable(text: str) -> str:
-    """Protobuf refuses half a surrogate pair, which a model's output can hold. JSON reads the escape back."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 def in_order(by_index: dict[int, Object]) -> list[Object]:

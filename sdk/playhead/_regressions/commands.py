@@ -31,7 +31,7 @@ def regression() -> None:
 @app_option
 @judged_by_a_command
 @click.option("--offline", is_flag=True, help="Write a replay of the proof, which needs no service and no API key.")
-@click.option("--name", metavar="WORDS", help="Name the test, as in: sale_items_can_be_returned.")
+@click.option("--name", metavar="TEXT", help="Name the test, as in: sale_items_can_be_returned.")
 @_folder_option
 def new(failure_id: str, words: tuple[str, ...], app: str | None, offline: bool, **given: Any) -> None:
     """Write a pytest test from a failure's latest proof.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from playhead._exit_status import ExitStatus
 from playhead._failures.flags import check_of, judged_by_a_command, repeated
 from playhead._rerun.flags import allowing, app_option, command_of, explained, json_option, print_json, tell
 from playhead._rerun.options import MAX_RESENDS, Options
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from playhead._rerun.arming import Plan
     from playhead._rerun.run import Result
 
-_STOPPED, _INTERRUPTED, _SIGNALLED = 3, 130, 128
+_SIGNALLED = 128
 _OF_THE_PLAN = ("hold", "edits", "skips", "pauses", "label", "checkpoint")
 _OF_JUDGING = ("failure", "check", "exit_code", "repeat")
 
@@ -137,6 +138,6 @@ def _refuse(word: str) -> None:
 
 def _exit_status(result: "Result") -> int:
     if result.status == "cancelled":
-        return _INTERRUPTED
+        return ExitStatus.INTERRUPTED
     code = result.exit_code or 0
-    return _STOPPED if result.problem else _SIGNALLED - code if code < 0 else code
+    return ExitStatus.STOPPED if result.problem else _SIGNALLED - code if code < 0 else code

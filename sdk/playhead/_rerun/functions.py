@@ -6,14 +6,14 @@ from itertools import chain, repeat
 from typing import Any
 
 from playhead import _wire
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive
 from playhead._rerun.holding import as_it_was, await_cancellation, compare, compare_async, decide, serve
 from playhead._rerun.session import Session, off_the_loop
+from playhead._step_recording import StepRecording
 from playhead._typed import restore
 
 
-def hold_call(session: Session, step: Recording, run: Callable[[], object]) -> object:
+def hold_call(session: Session, step: StepRecording, run: Callable[[], object]) -> object:
     """For a plain function. Only the recording can tell whether it would have returned work still to be done."""
     if (directive := decide(session, step)) is None or directive.runs:
         with session.live_effects.running():
@@ -30,13 +30,13 @@ def hold_call(session: Session, step: Recording, run: Callable[[], object]) -> o
     return serve(session, step, directive, as_it_was)
 
 
-def hold_generator(session: Session, step: Recording, generator: Any) -> Iterator[object]:
+def hold_generator(session: Session, step: StepRecording, generator: Any) -> Iterator[object]:
     if (directive := decide(session, step)) is None or directive.runs:
         return (yield from generator)  # type: ignore[no-any-return]
     yield from _items(session, step, directive)
 
 
-async def hold_generator_async(session: Session, step: Recording, generator: Any) -> AsyncIterator[object]:
+async def hold_generator_async(session: Session, step: StepRecording, generator: Any) -> AsyncIterator[object]:
     directive = await off_the_loop(decide, session, step)
     items: Any = generator if directive is None or directive.runs else _items_async(session, step, directive)
     try:
@@ -46,14 +46,14 @@ async def hold_generator_async(session: Session, step: Recording, generator: Any
         await items.aclose()
 
 
-async def _later(session: Session, step: Recording, directive: Directive, run: Callable[[], Any]) -> object:
+async def _later(session: Session, step: StepRecording, directive: Directive, run: Callable[[], Any]) -> object:
     if directive.tries:
         await compare_async(session, step, directive, run)
     await await_cancellation(session, step, directive)
     return serve(session, step, directive, as_it_was)
 
 
-def _items(session: Session, step: Recording, directive: Directive) -> Iterator[object]:
+def _items(session: Session, step: StepRecording, directive: Directive) -> Iterator[object]:
     """What it yielded, and then what it raised."""
     error, directive.error = directive.error, None
     yield from serve(session, step, directive, _restored_items)  # type: ignore[misc]
@@ -62,7 +62,7 @@ def _items(session: Session, step: Recording, directive: Directive) -> Iterator[
         serve(session, step, directive, as_it_was)
 
 
-async def _items_async(session: Session, step: Recording, directive: Directive) -> AsyncIterator[object]:
+async def _items_async(session: Session, step: StepRecording, directive: Directive) -> AsyncIterator[object]:
     for item in _items(session, step, directive):
         yield item
 

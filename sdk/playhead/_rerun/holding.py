@@ -6,9 +6,9 @@ from typing import TypeVar, cast
 
 from playhead import _wire
 from playhead._providers.values import Object
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive, Stop
 from playhead._rerun.session import Session, off_the_loop
+from playhead._step_recording import StepRecording
 from playhead._typed import Unrestorable, restore, restore_error
 from playhead._values import to_json
 
@@ -24,7 +24,7 @@ def as_it_was(directive: Directive) -> object:
     return restore(directive.value, shape, is_edited=directive.provenance == "edited", recorded=directive.replaced)
 
 
-def hold(session: Session, step: Recording, run: Callable[[], T], rebuild: Rebuild = as_it_was) -> T:
+def hold(session: Session, step: StepRecording, run: Callable[[], T], rebuild: Rebuild = as_it_was) -> T:
     """`rebuild` makes the function's result from a directive's value, or raises `Unrestorable`."""
     if (directive := decide(session, step)) is None or directive.runs:
         with session.live_effects.running():
@@ -35,7 +35,7 @@ def hold(session: Session, step: Recording, run: Callable[[], T], rebuild: Rebui
 
 
 async def hold_async(
-    session: Session, step: Recording, run: Callable[[], Awaitable[T]], rebuild: Rebuild = as_it_was
+    session: Session, step: StepRecording, run: Callable[[], Awaitable[T]], rebuild: Rebuild = as_it_was
 ) -> T:
     if (directive := await off_the_loop(decide, session, step)) is None or directive.runs:
         with session.live_effects.running():
@@ -46,7 +46,7 @@ async def hold_async(
     return cast(T, serve(session, step, directive, rebuild))
 
 
-def decide(session: Session, step: Recording) -> Directive | None:
+def decide(session: Session, step: StepRecording) -> Directive | None:
     """None for a second report of the call around it, which has been let through."""
     if step.is_second_report:
         return None
@@ -55,7 +55,7 @@ def decide(session: Session, step: Recording) -> Directive | None:
     return session.decide(step, session.call_of(step, step.input_key, step.attributes.get(step.input_key)))
 
 
-def serve(session: Session, step: Recording, directive: Directive, rebuild: Rebuild) -> object:
+def serve(session: Session, step: StepRecording, directive: Directive, rebuild: Rebuild) -> object:
     try:
         if directive.error is None:
             return rebuild(directive)
@@ -70,7 +70,7 @@ def error_of(error: Object) -> BaseException:
     return restore_error(error["description"], error["type"], error["message"])
 
 
-async def await_cancellation(session: Session, step: Recording, directive: Directive) -> None:
+async def await_cancellation(session: Session, step: StepRecording, directive: Directive) -> None:
     """A call that the agent gave up on waits for that again: a time-out knows only the cancellation that it sent."""
     if directive.error and directive.error["type"].endswith("CancelledError"):
         await asyncio.sleep(2 * directive.error["seconds"] + _CANCEL_MARGIN_SECONDS)
@@ -78,7 +78,7 @@ async def await_cancellation(session: Session, step: Recording, directive: Direc
         session.stop(Stop("diverged", message, directive.source), step)
 
 
-def compare(session: Session, step: Recording, directive: Directive, run: Callable[[], object]) -> None:
+def compare(session: Session, step: StepRecording, directive: Directive, run: Callable[[], object]) -> None:
     with session.live_effects.running():
         try:
             result: Object = {"value": run()}
@@ -88,7 +88,7 @@ def compare(session: Session, step: Recording, directive: Directive, run: Callab
 
 
 async def compare_async(
-    session: Session, step: Recording, directive: Directive, run: Callable[[], Awaitable[object]]
+    session: Session, step: StepRecording, directive: Directive, run: Callable[[], Awaitable[object]]
 ) -> None:
     with session.live_effects.running():
         try:
@@ -98,7 +98,7 @@ async def compare_async(
     _report(session, step, directive, result)
 
 
-def _report(session: Session, step: Recording, directive: Directive, result: Object) -> None:
+def _report(session: Session, step: StepRecording, directive: Directive, result: Object) -> None:
     if "value" in result:
         found = step.attributes[_wire.LIVE_OUTPUT] = to_json(result["value"])
         key = _wire.HELD if _wire.BLOCK in step.attributes else _wire.OUTPUT

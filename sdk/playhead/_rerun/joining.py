@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from playhead import _active, _configure, _wire
+from playhead._exit_status import ExitStatus
 from playhead._rerun import all_spans, link
 from playhead._rerun.calls import Stop
-from playhead._rerun.leaving import STOPPED, leave
+from playhead._rerun.leaving import leave
 from playhead._rerun.session import Session
 
 
@@ -22,7 +23,7 @@ def join_from_environment() -> None:
         session = _join(address, leave)
     except Stop as problem:
         print(f"Playhead did not start this process. {problem.message}", file=sys.stderr, flush=True)
-        os._exit(STOPPED)
+        os._exit(ExitStatus.STOPPED)
     threading.Thread(target=session.wait_for_stop, name="playhead-rerun", daemon=True).start()
 
 

@@ -5,14 +5,14 @@ import importlib
 from typing import Any
 
 from playhead._providers.values import as_object
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive
 from playhead._rerun.holding import as_it_was, hold, hold_async
 from playhead._rerun.session import Session
+from playhead._step_recording import StepRecording
 from playhead._typed import Unrestorable
 
 
-def stand_in(session: Session, retriever: Any, step: Recording) -> object:
+def stand_in(session: Session, retriever: Any, step: StepRecording) -> object:
     """A copy, since other threads may be searching."""
 
     def search(*args: object, **kwargs: object) -> object:

@@ -6,15 +6,15 @@ import json
 from typing import Any
 
 from playhead import _wire
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive
 from playhead._rerun.holding import as_it_was, hold, hold_async
 from playhead._rerun.recorded import decoded
 from playhead._rerun.session import Session
+from playhead._step_recording import StepRecording
 from playhead._typed import restore
 
 
-def stand_in(session: Session, tool: Any, step: Recording) -> object:
+def stand_in(session: Session, tool: Any, step: StepRecording) -> object:
     """A copy, since other threads may be calling the tool."""
     rebuild = functools.partial(_rebuild, tool, step)
 
@@ -32,7 +32,7 @@ def stand_in(session: Session, tool: Any, step: Recording) -> object:
     return copy
 
 
-def _rebuild(tool: Any, step: Recording, directive: Directive) -> object:
+def _rebuild(tool: Any, step: StepRecording, directive: Directive) -> object:
     recorded, call_id = directive.attributes, step.attributes.get(_wire.TOOL_CALL_ID)
     artifact = None
     if recorded.get(_wire.RESULT_TYPE) != "ToolMessage":

@@ -8,10 +8,10 @@ from contextlib import suppress
 from opentelemetry import trace
 
 from playhead import _active
+from playhead._exit_status import ExitStatus
 from playhead._rerun.calls import Stop
 from playhead._rerun.session import Session
 
-STOPPED = 3
 _LIVE_TOOL_SECONDS = 10.0
 _SENDING_SECONDS = 5.0
 
@@ -36,7 +36,7 @@ def leave(session: Session, problem: Stop) -> None:
                     stream.flush()
             session.tell("leaving")
         finally:
-            os._exit(STOPPED)
+            os._exit(ExitStatus.STOPPED)
 
 
 def _send_what_is_left() -> None:

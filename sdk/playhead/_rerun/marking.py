@@ -19,7 +19,7 @@ from playhead import _wire
 from playhead._rerun.calls import Stop
 
 if TYPE_CHECKING:
-    from playhead._recording import Recording
+    from playhead._step_recording import StepRecording
 
 _OF_A_CALL = (_wire.OPERATION, _wire.TOOL_NAME, _wire.BLOCK, _wire.PROVENANCE)
 
@@ -37,9 +37,9 @@ class Marks:
         self._taken = {int(trace_id, 16) for trace_id in taken_trace_ids}
         self._salt = secrets.randbits(128)
         self._below: dict[int, list[Mark]] = defaultdict(list)
-        self._open: weakref.WeakKeyDictionary[Any, weakref.ref[Recording] | None] = weakref.WeakKeyDictionary()
+        self._open: weakref.WeakKeyDictionary[Any, weakref.ref[StepRecording] | None] = weakref.WeakKeyDictionary()
 
-    def opened(self, span: object, step: "Recording | None" = None) -> None:
+    def opened(self, span: object, step: "StepRecording | None" = None) -> None:
         self._open[span] = weakref.ref(step) if step else None
 
     def note_call(self, parent: SpanContext | None, mark: Mark) -> None:
@@ -89,14 +89,14 @@ class Marks:
         return SpanContext(trace_id, context.span_id, context.is_remote, context.trace_flags, context.trace_state)
 
 
-def begin_anew(step: "Recording") -> None:
+def begin_anew(step: "StepRecording") -> None:
     """The wait at a pause was for a person, and is no part of the call."""
     step.start_time = time.time_ns()
     if isinstance(step.span, Span):
         step.span._start_time = step.start_time
 
 
-def never_made(step: "Recording") -> None:
+def never_made(step: "StepRecording") -> None:
     """A call at which the run stopped must not pass for one in the branch."""
     if step.attributes.get(_wire.KIND) in _wire.CALL_KINDS:
         step.attributes = {key: value for key, value in step.attributes.items() if key not in _OF_A_CALL}
@@ -104,5 +104,5 @@ def never_made(step: "Recording") -> None:
         step.rename(f"Stopped before {step.name}")
 
 
-def _awaits_decision(step: "Recording") -> bool:
+def _awaits_decision(step: "StepRecording") -> bool:
     return _wire.PROVENANCE not in step.attributes and step.attributes.get(_wire.BLOCK) != "unheld"

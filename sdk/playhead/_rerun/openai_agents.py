@@ -2,12 +2,12 @@
 
 import importlib
 
-from playhead._recording import Recording
 from playhead._rerun.calls import Directive
 from playhead._rerun.holding import Rebuild, as_it_was
+from playhead._step_recording import StepRecording
 
 
-def rebuilder(step: Recording) -> Rebuild:
+def rebuilder(step: StepRecording) -> Rebuild:
     def rebuild(directive: Directive) -> object:
         if directive.failure is not None:
             step.set_failure("ToolError", directive.failure)

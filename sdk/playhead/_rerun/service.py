@@ -1,6 +1,5 @@
 """The service, as one run sees it. Trouble of any kind stops the run: no call is decided without it."""
 
-import json
 import time
 from contextlib import suppress
 from typing import Any, Protocol
@@ -8,14 +7,13 @@ from typing import Any, Protocol
 import requests
 
 from playhead._errors import AccessDenied, PlayheadError
-from playhead._files.answers import explanation
-from playhead._files.service import Service
+from playhead._http.answers import explanation
+from playhead._http.service import Service
 from playhead._providers.values import Object
 from playhead._replay.document import read_document
 from playhead._replay.recording import Recording
 from playhead._rerun.calls import Stop
 
-_RUN = "/api/v1/run"
 # Long enough to ride out a dropped connection. The agent's call waits meanwhile.
 _PATIENCE_SECONDS = 2.0
 _ANSWER_SECONDS = 15.0
@@ -92,16 +90,10 @@ class RunService:
             raise lost_connection(error) from None
 
     def _json(self, method: str, route: str, body: object = None, *, may_repeat: bool = True) -> dict[str, Any]:
-        response = self._request(method, route, body, may_repeat=may_repeat)
-        with suppress(ValueError):
-            if isinstance(answer := response.json(), dict):
-                return answer
-        raise self._service.unexpected(response)
+        return self._service.object_in(self._request(method, route, body, may_repeat=may_repeat))
 
     def _request(self, method: str, route: str, body: object = None, *, may_repeat: bool = True) -> requests.Response:
-        sent = None if body is None else json.dumps(body).encode()
-        headers = {"Content-Type": "application/json"} if sent else {}
-        response = self._service.request(method, f"{_RUN}/{route}", sent, headers, may_repeat=may_repeat)
+        response = self._service.call(method, f"/run/{route}", body, may_repeat=may_repeat)
         if response.status_code in (400, 409, 410, 413, 422):
             raise _Over(explanation(response))
         if response.status_code >= 300 or response.headers.get("Content-Type", "").startswith("text/html"):

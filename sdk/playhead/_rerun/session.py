@@ -10,12 +10,12 @@ from opentelemetry.trace import Span
 from playhead import _active, _wire
 from playhead._export.masking import MaskFailed, mask_value
 from playhead._providers.values import Object
-from playhead._recording import Recording
 from playhead._rerun import link
 from playhead._rerun.calls import Call, Directive, Stop
 from playhead._rerun.live_effects import LiveEffects
 from playhead._rerun.marking import Mark, Marks, begin_anew, never_made
 from playhead._rerun.recorded import decoded
+from playhead._step_recording import StepRecording
 from playhead._values import to_plain
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ class Session:
         """Say which recorded calls lie behind the point from which the agent starts."""
         self._ask("start_after", event_ids=event_ids)
 
-    def decide(self, step: Recording, call: Call) -> Directive:
+    def decide(self, step: StepRecording, call: Call) -> Directive:
         """For a step that has started. It may wait long, at a pause."""
         directive = Directive(**self._ask("decide", step, **vars(call)))
         if directive.was_paused:
@@ -71,7 +71,7 @@ class Session:
         step.attributes.update({key: value for key, value in said.items() if value} | self.marks.attributes(mark))
         return directive
 
-    def call_of(self, step: Recording, input_key: str, text: object, api: str | None = None) -> Call:
+    def call_of(self, step: StepRecording, input_key: str, text: object, api: str | None = None) -> Call:
         """`text` is the input as it is recorded. What the recording has of it went through the mask."""
         attributes, mask = step.attributes, _active.recorder and _active.recorder.sender.settings.mask
         try:
@@ -82,7 +82,7 @@ class Session:
         kind, is_retry = str(attributes[_wire.KIND]), _wire.RESEND_COUNT in attributes
         return Call(kind, step.name, given, api, _text(call_id), _text(lane), is_retry, to_plain(step.defaults))
 
-    def open_block(self, step: Recording) -> None:
+    def open_block(self, step: StepRecording) -> None:
         block = step.attributes.pop(_wire.BLOCK)  # until it is let in
         self._ask("open_block", step, kind=step.attributes[_wire.KIND], name=step.name)
         step.attributes[_wire.BLOCK] = block
@@ -99,7 +99,7 @@ class Session:
     def compare(self, directive: Directive, results: list[Object]) -> None:
         self._ask("compare", source=directive.source, results=results)
 
-    def finishing(self, step: Recording, span: Span) -> None:
+    def finishing(self, step: StepRecording, span: Span) -> None:
         """Mark one of Playhead's own steps, unless a directive has."""
         attributes, marks = step.attributes, self.marks
         wrapped = marks.of_wrapper(span.get_span_context().span_id)
@@ -114,7 +114,7 @@ class Session:
         # The application's own exporters get the bare span, and may send it to Playhead too.
         span.set_attributes({key: str(attributes[key]) for key in (_wire.PROVENANCE, _wire.BRANCH)})
 
-    def stop(self, problem: Stop, step: Recording | None = None) -> NoReturn:
+    def stop(self, problem: Stop, step: StepRecording | None = None) -> NoReturn:
         self._stopped(Stop(**self._ask("stop", step, **problem.to_dict())), step)
 
     def wait_for_stop(self) -> None:
@@ -125,13 +125,13 @@ class Session:
         with suppress(Stop):
             link.ask(self._address, method)
 
-    def _ask(self, method: str, step: Recording | None = None, /, **arguments: object) -> Any:
+    def _ask(self, method: str, step: StepRecording | None = None, /, **arguments: object) -> Any:
         try:
             return link.ask(self._address, method, **arguments)
         except Stop as problem:
             self._stopped(problem, step)
 
-    def _stopped(self, problem: Stop, step: Recording | None) -> NoReturn:
+    def _stopped(self, problem: Stop, step: StepRecording | None) -> NoReturn:
         if step is not None:
             never_made(step)
         self._on_stop(self, problem)

@@ -1,6 +1,5 @@
 """A runner, as the service knows it. All that the service ever sends it is a launch code."""
 
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
@@ -8,9 +7,8 @@ import requests
 
 from playhead._client import Client
 from playhead._errors import PlayheadError
-from playhead._files.service import Service
+from playhead._http.service import Service
 
-_API = "/api/v1"
 # A connection that died unnoticed, as on a laptop that slept, must not keep the runner away for minutes.
 _ANSWER_SECONDS = 10.0
 
@@ -52,6 +50,4 @@ class Registration:
         return str(self._client._json(response, "the runner")["id"])
 
     def _request(self, method: str, route: str, body: object = None) -> requests.Response:
-        sent = None if body is None else json.dumps(body).encode()
-        headers = {"Content-Type": "application/json"} if sent else {}
-        return self._service.request(method, f"{_API}/{route}", sent, headers, may_repeat=False)
+        return self._service.call(method, f"/{route}", body, may_repeat=False)

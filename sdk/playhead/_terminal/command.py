@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from playhead._console import explained, printing
 from playhead._errors import AccessDenied, NotFound, Unavailable
-from playhead._files.terminal import explained, printing
+from playhead._exit_status import ExitStatus
 
 if TYPE_CHECKING:
     from playhead._replay.recording import Recording
-
-_INTERRUPTED = 130
 
 
 @click.command()
@@ -69,7 +68,7 @@ def replay(
                     print(f"\n{frame.to_text()}")
                 print(f"\n{replayer.stats.summary()}")
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        sys.exit(ExitStatus.INTERRUPTED)
 
 
 def _split(kinds: tuple[str, ...]) -> list[str]:

@@ -11,14 +11,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from rest_framework.request import Request
 
+from playhead._recent import Recent
 from playhead_server.tenancy.audit.models import Action, Entry
 from playhead_server.tenancy.models import ApiToken, Member, Project, User
 
 COMMAND_LINE = "command line"
 SERVICE: Final = "service"
 SAME_READING_SECONDS = 300
-_MOST_REMEMBERED = 20_000
-_recent: dict[tuple[object, ...], float] = {}
+_recent = Recent[tuple[object, ...], float](20_000)
 _recent_lock = threading.Lock()
 
 Caller = Request | HttpRequest | Literal["service"] | None
@@ -35,15 +35,13 @@ def record_reading(request: Request, project: Project, action: Action, target: U
     entry, now = _entry(request, project, action, target, details), monotonic()
     key = entry.actor, entry.token_id, entry.address, action, target, hash(repr(details))
     with _recent_lock:
-        if key in _recent and now - _recent[key] < SAME_READING_SECONDS:
+        if (noted_at := _recent.get(key)) is not None and now - noted_at < SAME_READING_SECONDS:
             return
-        if len(_recent) >= _MOST_REMEMBERED:
-            _recent.clear()
-        _recent[key] = now
+        _recent.put(key, now)
     try:
         entry.save()
     except BaseException:
-        _recent.pop(key, None)
+        _recent.pop(key)
         raise
 
 

@@ -13,7 +13,7 @@ from playhead import _active, _scope, _tool_calls, _wire
 from playhead._problems import never_raises, problems, report_fault
 from playhead._stragglers import refuse_straggler
 from playhead._typed import describe_error, shape_of
-from playhead._values import to_json, to_text
+from playhead._values import exact_json, to_json, to_text
 
 _KINDS = frozenset(get_args(_wire.Kind))
 _SERVED_KINDS = (*_wire.SIDE_EFFECTS, *_wire.LOOKUPS)
@@ -28,7 +28,7 @@ def anyone_listens() -> bool:
     return not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
 
 
-class Recording:
+class StepRecording:
     """Pairs an OpenTelemetry span, which gives ids, times and a place in the trace, with the step's payloads.
 
     Payloads stay off the span. The provider may be the application's: its limits would cut them, and its
@@ -92,8 +92,12 @@ class Recording:
         """Whether a rerun answers it from the recording, rather than running it."""
         return self.attributes[_wire.KIND] in _SERVED_KINDS
 
+    @never_raises
     def set_returned(self, value: object) -> None:
         """Set the output, with what a rerun needs to return it again."""
+        if self.wanted and (text := exact_json(value)):
+            self.set_output_json(text)
+            return
         self.set_output(value)
         if self.is_held:
             self.set_shape(value)

@@ -1,3 +1,5 @@
+"""A mapping of bounded size, for what is remembered only to save work."""
+
 import contextlib
 from collections import OrderedDict
 from typing import Generic, TypeVar

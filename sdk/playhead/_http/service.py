@@ -1,18 +1,22 @@
 """Requests to Playhead, retried while it is busy."""
 
-import contextlib
-import ipaddress
+import json
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 
 from playhead._errors import AccessDenied, PlayheadError, Unavailable
-from playhead._files.answers import explanation
+from playhead._http.addresses import base_url, host_and_port
+from playhead._http.answers import explanation
+from playhead._http.connection import Connection
 from playhead._wire import DEFAULT_URL
 
+_API = "/api/v1"
 _CONNECT_SECONDS = 10.0
 _BUSY = (429, 502, 503, 504)
 _LONGEST_PAUSE_SECONDS = 30.0
@@ -33,22 +37,34 @@ class Service:
 
         `timeout` is the longest silence within an answer.
         """
-        self.url, host = _url(url)
-        self._timeout = timeout
-        self.address = urlsplit(self.url).netloc.rpartition("@")[2]
+        self.url = _url(url)
+        self.address = host_and_port(self.url)
         self._credential = variable if secret is None else "the credential"
-        self._secret = (os.environ.get(variable, "") if secret is None else secret).strip()
-        if not (self._secret and self._secret.isascii() and self._secret.isprintable()):
+        key = (os.environ.get(variable, "") if secret is None else secret).strip()
+        if not (key and key.isascii() and key.isprintable()):
             asked = f"Set {variable} to" if secret is None else "The credential must be"
             raise AccessDenied(f"{asked} {needs}. `playhead admin bootstrap` prints one.")
-        # HTTP_PROXY cannot reach this machine's own service, and would see the key and the payloads.
-        self._proxies = {"no_proxy": host} if _is_loopback(host) else {}
         self._patience, self._tell = patience, tell
-        self._session = requests.Session()
+        self._connection = Connection(self.url, key, connect_seconds=_CONNECT_SECONDS, answer_seconds=timeout)
         self._has_answered = False
 
     def close(self) -> None:
-        self._session.close()
+        self._connection.close()
+
+    def call(
+        self, method: str, route: str, body: object = None, *, may_repeat: bool = True, stream: bool = False
+    ) -> requests.Response:
+        """`route` is below /api/v1, and `body` is sent as JSON."""
+        sent, headers = (
+            (None, {}) if body is None else (json.dumps(body).encode(), {"Content-Type": "application/json"})
+        )
+        return self.request(method, _API + route, sent, headers, may_repeat=may_repeat, stream=stream)
+
+    def object_in(self, response: requests.Response) -> dict[str, Any]:
+        with suppress(ValueError):
+            if isinstance(answer := response.json(), dict):
+                return answer
+        raise self.unexpected(response)
 
     def request(
         self,
@@ -62,11 +78,12 @@ class Service:
         stream: bool = False,
     ) -> requests.Response:
         """The first answer that is not a call to try again. Raises if there is none, or the credential is refused."""
+        headers = {"User-Agent": "playhead-cli", **(headers or {})}
         deadline, pause, told = time.monotonic() + self._patience, 0.5, False
         while True:
             is_safe, how_long = may_repeat, f"for up to {self._patience / 60:.0f} minutes"
             try:
-                response = self._attempt(method, path, body, headers, stream)
+                response = self._connection.request(method, path, body, headers, stream=stream)
             except requests.RequestException as error:
                 trouble, asked = f"{self.address} cannot be reached ({_cause(error)}).", ""
                 # A server that has answered is probably restarting. One that never has is probably not there.
@@ -103,42 +120,20 @@ class Service:
             f"{self.address} did not answer as Playhead does. {explanation(response)} Check PLAYHEAD_URL."
         )
 
-    def _attempt(
-        self, method: str, path: str, body: bytes | None, headers: Mapping[str, str] | None, stream: bool
-    ) -> requests.Response:
-        return self._session.request(
-            method,
-            self.url + path,
-            data=body,
-            headers={"User-Agent": "playhead-cli", **(headers or {})},
-            # A plain header would be overwritten by an entry in ~/.netrc.
-            auth=self._authorize,
-            proxies=dict(self._proxies),
-            timeout=(_CONNECT_SECONDS, self._timeout),
-            allow_redirects=False,
-            stream=stream,
-        )
 
-    def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = f"Bearer {self._secret}"
-        return request
+def pages(route: str, fetch: Callable[[str], dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Each page of a list, as `fetch` gets it from a route with its query."""
+    query: str | None = "limit=500"
+    while query:
+        yield (page := fetch(f"{route}?{query}"))
+        # Only the query: behind a proxy the link may name another host, which must not see the token.
+        query = page.get("next") and urlsplit(page["next"]).query
 
 
-def _url(given: str | None) -> tuple[str, str]:
-    url = (given or os.environ.get("PLAYHEAD_URL", "")).strip() or DEFAULT_URL
-    url = url.rstrip("/").removesuffix("/v1/traces")
-    with contextlib.suppress(ValueError):
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return url, parts.hostname
+def _url(given: str | None) -> str:
+    if url := base_url((given or os.environ.get("PLAYHEAD_URL", "")).strip() or DEFAULT_URL):
+        return url
     raise PlayheadError(f"{'The url' if given else 'PLAYHEAD_URL'} must look like {DEFAULT_URL}.")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _advice(error: requests.RequestException) -> str:

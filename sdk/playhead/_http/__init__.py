@@ -1,0 +1,1 @@
+"""Requests to Playhead, from the client, the commands and the exporter."""
