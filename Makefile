@@ -9,7 +9,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-web test-programs test-frameworks lint lint-python lint-web fuzz faults bench bench-cold bench-fairness bench-queries bench-replay screenshot api-client pins
+.PHONY: run test test-web test-programs test-frameworks lint lint-python lint-web fuzz faults bench bench-cold bench-fairness bench-queries bench-replay bench-sdk screenshot api-client surface pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -61,6 +61,9 @@ bench-queries: test-programs
 bench-replay: test-programs $(WEB_APP)
 	$(BIN)/python -m bench.replay $(ARGS)
 
+bench-sdk: $(PYTHON_READY)
+	$(BIN)/python -m bench.sdk $(ARGS)
+
 # Real agent frameworks against a scripted model. Each gets an environment of its own, which takes minutes.
 test-frameworks: .venv/installed-dev
 	$(BIN)/pytest tests/frameworks $(ARGS)
@@ -73,6 +76,10 @@ screenshot: .venv/installed-dev $(WEB_APP)
 api-client: $(PYTHON_READY) $(NODE_READY)
 	$(DJANGO) spectacular --format openapi-json --fail-on-warn --file frontend/src/api/openapi.json
 	npm --prefix frontend run generate
+
+# After an addition to the public surface: rewrites tests/surface/snapshots.
+surface: .venv/installed-dev
+	$(BIN)/python -m tests.surface.promises
 
 # After a change to the dependencies.
 pins: .venv/installed-dev
