@@ -104,7 +104,7 @@ services:
 
   bucket:
     <<: *playhead
-    command: [playhead, admin, create-bucket, --wait=60]
+    command: [playhead, admin, create-bucket, --timeout=60]
     depends_on:
       seaweedfs: {condition: service_healthy}
 

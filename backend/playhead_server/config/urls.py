@@ -53,19 +53,24 @@ api: list[URLPattern | URLResolver] = [
     path("", include("playhead_server.lifecycle.selective.urls")),
 ]
 
-urlpatterns = [
+for_other_programs = [
     # An endpoint written with a slash too many still works: exporters take a redirect for success, or fail on it.
     re_path(r"^(?:/)*v1/(?P<signal_name>traces|logs)/?$", otlp.export),
     # Where Langfuse's SDKs send.
     re_path(r"^(?:/)*api/public/otel/v1/(?P<signal_name>traces|logs)/?$", otlp.export),
-    re_path(r"^(?:v1/|api/public/|api/v1/(?:traces|logs))", otlp.unknown_signal),
     path("gateway/", include("playhead_server.gateway.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    # Registered with the identity provider.
+    path("login/oidc/callback", oidc_views.finish),
+]
+
+urlpatterns = [
+    *for_other_programs,
+    re_path(r"^(?:v1/|api/public/|api/v1/(?:traces|logs))", otlp.unknown_signal),
     path("api/v1/", include(api)),
     path("login/link/<str:secret>", session.follow_login_link),
     path("login/oidc", oidc_views.begin),
-    path("login/oidc/callback", oidc_views.finish),
     re_path(r"^(?:api|static)(?:/|$)", csrf_exempt(problems.not_found)),
     re_path(r"", web.app),
 ]

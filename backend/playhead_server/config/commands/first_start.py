@@ -26,14 +26,14 @@ def make_secrets(folder: Path) -> None:
 
 @click.command()
 @click.option(
-    "--wait",
-    type=click.IntRange(0, 3600),
+    "--timeout",
+    type=click.FloatRange(0, 3600),
     default=0,
     metavar="SECONDS",
     help="How long to keep trying, for a store that is still starting.",
 )
 @plain_errors()
-def create_bucket(wait: int) -> None:
+def create_bucket(timeout: float) -> None:
     """Create PLAYHEAD_S3_BUCKET, if it is missing."""
     from playhead_server.config.environment import read_environment
     from playhead_server.storage.objects.base import StoreTrouble
@@ -43,7 +43,7 @@ def create_bucket(wait: int) -> None:
     bucket = read_environment().cold_store
     if not isinstance(bucket, Bucket):
         raise click.ClickException("Set PLAYHEAD_S3_BUCKET.")
-    store, deadline = S3Store(*bucket), time.monotonic() + wait
+    store, deadline = S3Store(*bucket), time.monotonic() + timeout
     while True:
         try:
             is_new = store.create_bucket()

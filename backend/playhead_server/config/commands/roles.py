@@ -87,7 +87,7 @@ def _parse_queues(context: click.Context, parameter: click.Parameter, text: str)
 @click.option(
     "--concurrency",
     type=click.IntRange(1, 256),
-    default=min(os.cpu_count() or 1, 4),
+    default=lambda: min(os.cpu_count() or 1, 4),
     help="How many processes serve a queue: its own, and others that all share.  [default: one a core, up to 4]",
 )
 @_role("worker")

@@ -4,8 +4,6 @@ from importlib.util import find_spec
 
 import click
 
-from playhead_server.config.memory import collect_seldom
-
 _SERVER_MODULES = ("django", "rest_framework", "allauth", "granian", "grpc", "celery", "cryptography", "environ")
 
 
@@ -17,6 +15,8 @@ def plain_errors() -> Iterator[None]:
             "This command needs the service, and only the SDK is installed. Install Playhead again from the same "
             "place with the `server` extra, such as: pip install '.[server]'"
         )
+    from playhead_server.config.memory import collect_seldom
+
     collect_seldom()
     from django.core.exceptions import ValidationError
     from django.db import OperationalError
