@@ -42,7 +42,7 @@ def tab(site):
 
 def switch_to(tab, project):
     tab.get_by_role("banner").get_by_role("button", name="Local").click()
-    tab.get_by_role("link", name=bold(project)).click()
+    tab.get_by_role("link", name=re.compile(f"^{bold(project)}")).click()
     expect(tab.get_by_role("banner").get_by_role("button", name="Local")).to_contain_text(project)
 
 
