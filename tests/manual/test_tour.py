@@ -55,14 +55,14 @@ def connect(tab, reader):
     reader.save_as("agent.py")
     assert reader.shell() == "Your order was shipped.\n"
     switch_to(tab, "My agent")
-    open_conversation(tab, "ticket-81")
+    open_conversation(tab, "lost-parcel")
     expect(steps(tab, typed("lookup_order"))).to_be_visible()
 
 
 def find_the_spike(tab):
     switch_to(tab, "Demo")
     link(tab, bold("Dashboard")).click()
-    region(tab, bold("Departures")).get_by_role("button", name=bold("search_help_centre was slow")).click()
+    region(tab, "Departures").get_by_role("button", name=bold("search_help_centre was slow")).click()
     factor = region(tab, bold("Explain")).get_by_role("button").first
     expect(factor).to_contain_text(typed("db.namespace = kb-eu"))
     factor.click()
@@ -100,7 +100,7 @@ def branch_the_demo(tab, reader):
 
 def branch(tab, reader):
     switch_to(tab, "My agent")
-    open_conversation(tab, "ticket-81")
+    open_conversation(tab, "lost-parcel")
     steps(tab, "lookup_order").click()
     copied = arm(tab, lambda order: order.replace(typed("shipped"), typed("lost")), "python agent.py")
     code = copied[copied.index("--launch") + 1]

@@ -28,7 +28,7 @@ ROWS = [
     ("Compare", "conversations.comparison.comparing", "MAX_EVENTS"),
     ("Findings", "conversations.inspection.findings", "MOST_FINDINGS MOST_SECONDS"),
     ("Buckets", "metrics.periods", "MAX_BUCKETS"),
-    ("Time range", "metrics.views", "_MOST_HOURS_FROM_EVENTS"),
+    ("Time range", "metrics.queries", "_MOST_HOURS_FROM_EVENTS"),
     ("Groups", "metrics.dashboard", "MAX_GROUPS MAX_OPERATIONS"),
     ("New span names", "metrics.series", "MAX_NEW_NAMES_A_DAY MAX_NEW_SERIES_A_DAY"),
     ("Query", "analysis.search.query", "MAX_QUERY_LENGTH MAX_CLAUSES"),
