@@ -17,12 +17,15 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from opentelemetry import trace
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from opentelemetry.sdk.trace import TracerProvider
 
 import playhead
 
@@ -59,6 +62,17 @@ def dict_payload(chance: random.Random) -> dict[str, Any]:
         "note": "",
     }
     return order | {"note": text_payload(chance)[: PAYLOAD_BYTES - len(json.dumps(order, separators=(",", ":")))]}
+
+
+@dataclass
+class Order:
+    id: int
+    status: str
+    total: float
+    customer: dict[str, Any]
+    tags: list[str]
+    lines: list[dict[str, Any]]
+    note: str
 
 
 def echo(payload: object) -> object:
@@ -101,24 +115,30 @@ def cost_of(function: Any, payloads: list[Any]) -> tuple[float, float]:
     return statistics.median(times) / 1000, (time.process_time_ns() - cpu_before) / len(payloads) / 1000
 
 
+def cases() -> Iterator[tuple[str, Callable[[random.Random], object], Any, Any]]:
+    """A name, the maker of payloads, a decorator and the function to trace."""
+    makers = {"text": text_payload, "dict": dict_payload}
+    decorators: list[Any] = [playhead.trace_tool, playhead.trace_agent]
+    functions = {"sync": echo, "async": echo_later}
+    for sort, decorator, manner in itertools.product(makers, decorators, functions):
+        yield f"{decorator.__name__}, {manner}, {sort}", makers[sort], decorator, functions[manner]
+    yield "trace_tool, sync, dataclass", lambda chance: Order(**dict_payload(chance)), playhead.trace_tool, echo
+    # From here on, each step is also a whole span for the application's own processors.
+    trace.set_tracer_provider(TracerProvider())
+    yield "trace_tool, sync, dict, own provider", dict_payload, playhead.trace_tool, echo
+
+
 def measure_calls(calls: int) -> dict[str, dict[str, float]]:
     chance, figures, spans = random.Random(1), {}, 0
     with counting_receiver() as (url, count_spans):
         playhead.configure(service_name="bench", url=url, api_key="bench")
-        decorators: list[Any] = [playhead.trace_tool, playhead.trace_agent]
-        for make, decorator, function in itertools.product(
-            (text_payload, dict_payload), decorators, (echo, echo_later)
-        ):
+        for name, make, decorator, function in cases():
             payloads, traced = [make(chance) for _ in range(calls)], decorator(function)
             warm_up = payloads[:200]
             cost_of(traced, warm_up)
             (waited, cpu), (bare_waited, bare_cpu) = cost_of(traced, payloads), cost_of(function, payloads)
             spans += len(warm_up) + calls
-            manner, sort = "sync" if function is echo else "async", make.__name__.removesuffix("_payload")
-            figures[f"{decorator.__name__}, {manner}, {sort}"] = {
-                "added_us": round(waited - bare_waited, 1),
-                "process_cpu_us": round(cpu - bare_cpu, 1),
-            }
+            figures[name] = {"added_us": round(waited - bare_waited, 1), "process_cpu_us": round(cpu - bare_cpu, 1)}
         if (arrived := count_spans()) != spans:
             raise SystemExit(f"{arrived:,} of {spans:,} spans arrived with both of their payloads.")
     return figures
@@ -191,12 +211,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--calls", type=int, default=5000, help="for each case")
     figures = measure(parser.parse_args().calls)
-    print(f"{'':28}{'µs added to a call':>20}{'µs of CPU, with export':>26}")
+    print(f"{'':38}{'µs added to a call':>20}{'µs of CPU, with export':>26}")
     for case, cost in figures["calls"].items():
-        print(f"{case:28}{cost['added_us']:20.0f}{cost['process_cpu_us']:26.0f}")
+        print(f"{case:38}{cost['added_us']:20.0f}{cost['process_cpu_us']:26.0f}")
     print()
     for command, milliseconds in figures["help_ms"].items():
-        print(f"{command:28}{milliseconds:17} ms")
+        print(f"{command:38}{milliseconds:17} ms")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def _traced(function: Any, name: str | None, kind: _wire.Kind) -> object:
             arguments = name_arguments(args, kwargs)
             if kind == "tool.call" and (call_id := arguments.pop("tool_call_id", None)) is not None:
                 recording.attributes[_wire.TOOL_CALL_ID] = to_text(call_id)
-            recording.set_input(arguments)
+            recording.set_arguments(arguments)
             recording.defaults = name_arguments.defaults
         return recording
 

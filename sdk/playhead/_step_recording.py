@@ -10,13 +10,13 @@ from opentelemetry import context, trace
 from opentelemetry.context import Context
 
 from playhead import _active, _scope, _tool_calls, _wire
+from playhead._captures import Captures, attributes_from, capture
 from playhead._problems import never_raises, problems, report_fault
 from playhead._stragglers import refuse_straggler
 from playhead._typed import describe_error, shape_of
 from playhead._values import exact_json, to_json, to_text
 
 _KINDS = frozenset(get_args(_wire.Kind))
-_SERVED_KINDS = (*_wire.SIDE_EFFECTS, *_wire.LOOKUPS)
 # Without a version, so that a step which was open during `configure` is picked up like any library's span.
 _global_tracer = trace.get_tracer(_wire.SCOPE_NAME)
 
@@ -42,6 +42,7 @@ class StepRecording:
         "_recorder",
         "_report",
         "attributes",
+        "captures",
         "defaults",
         "error",
         "input_key",
@@ -69,6 +70,7 @@ class StepRecording:
         self.error: dict[str, str] | None = None
         self.score: dict[str, str | float] | None = None
         self.attributes: dict[str, object] = {_wire.KIND: kind}
+        self.captures: Captures = {}
         if operation := _wire.OPERATION_OF_KIND.get(kind):
             self.attributes[_wire.OPERATION] = operation
         if kind == "tool.call":
@@ -82,6 +84,11 @@ class StepRecording:
         if self.wanted:
             self.attributes[self.input_key] = to_json(value)
 
+    def set_arguments(self, arguments: dict[str, object]) -> None:
+        """Set an input that nothing will read or replace before it is sent."""
+        if not self._capture(self.input_key, arguments):
+            self.set_input(arguments)
+
     @never_raises
     def set_output(self, value: object) -> None:
         if self.wanted:
@@ -90,12 +97,14 @@ class StepRecording:
     @property
     def is_held(self) -> bool:
         """Whether a rerun answers it from the recording, rather than running it."""
-        return self.attributes[_wire.KIND] in _SERVED_KINDS
+        return self.attributes[_wire.KIND] in _wire.SERVED_KINDS
 
     @never_raises
     def set_returned(self, value: object) -> None:
         """Set the output, with what a rerun needs to return it again."""
-        if self.wanted and (text := exact_json(value)):
+        if not self.wanted or self._capture(self._output_key, value):
+            return
+        if text := exact_json(value):
             self.set_output_json(text)
             return
         self.set_output(value)
@@ -170,11 +179,13 @@ class StepRecording:
                     self.wanted, self.is_second_report = False, True
                     return shared
             self.start_time = time.time_ns()
-            tracer = self._recorder.tracer if self._recorder else _global_tracer
-            self.span = tracer.start_span(self.name, outer)
+            if self._recorder is None:
+                self.span = _global_tracer.start_span(self.name, outer)
+            else:
+                self.span = self._recorder.start_span(self.name, outer, self.parent)
             if session := _active.rerun:
                 session.marks.opened(self.span, self)
-            inner = context.set_value(_scope.STEP, self, _tool_calls.inside(outer, self, self._report))
+            inner = Context({**outer, _scope.STEP: self, _tool_calls.CURRENT: _tool_calls.owned_by(self, self._report)})
             return trace.set_span_in_context(self.span, inner)
         except Exception as error:
             report_fault("start a step", error)
@@ -211,9 +222,16 @@ class StepRecording:
         _scope.leave(self)
         self.finish(raised)
 
+    def _capture(self, key: str, value: object) -> bool:
+        # A rerun reads the payloads as it goes.
+        if _active.recorder is None or _active.rerun is not None or (data := capture(value)) is None:
+            return False
+        self.captures[key] = data
+        return True
+
     def _end_with_payloads(self, span: trace.Span) -> None:
         """Without `configure`, the application's own exporters are the only way out."""
-        span.set_attributes(self.attributes)  # type: ignore[arg-type]
+        span.set_attributes(self.attributes | attributes_from(self.captures, self.attributes[_wire.KIND]))  # type: ignore[arg-type]
         if self.score:
             span.add_event(_wire.SCORE_EVENT, self.score)
         if self.error:

@@ -12,7 +12,7 @@ from playhead import _wire
 if TYPE_CHECKING:
     from playhead._step_recording import StepRecording
 
-_CURRENT = context.create_key("playhead-tool-call")
+CURRENT = context.create_key("playhead-tool-call")
 
 
 class Report(NamedTuple):
@@ -30,16 +30,14 @@ class _Call(NamedTuple):
     reports: tuple[Report, ...]
 
 
-def inside(outer: Context, step: "StepRecording", report: Report | None) -> Context:
-    """The context within a new step. `report` is None unless that step is a tool call."""
-    if report is not None:
-        return context.set_value(_CURRENT, _Call(step, (report,)), outer)
-    return outer if outer.get(_CURRENT) is None else context.set_value(_CURRENT, None, outer)
+def owned_by(step: "StepRecording", report: Report | None) -> object:
+    """The value of `CURRENT` within a new step. `report` is None unless that step is a tool call."""
+    return None if report is None else _Call(step, (report,))
 
 
 def join(outer: Context, step: "StepRecording", report: Report) -> Context | None:
     """If `step` only repeats the tool call around it, the context to go on in. Otherwise None."""
-    call = outer.get(_CURRENT)
+    call = outer.get(CURRENT)
     # A `with` block is never merged away: its author is about to record things on it.
     if not isinstance(call, _Call) or call.step.span is None or report is BLOCK:
         return None
@@ -51,9 +49,9 @@ def join(outer: Context, step: "StepRecording", report: Report) -> Context | Non
         return None
     if call_id := step.attributes.get(_wire.TOOL_CALL_ID):
         call.step.attributes.setdefault(_wire.TOOL_CALL_ID, call_id)
-    return context.set_value(_CURRENT, _Call(call.step, (*call.reports, report)), outer)
+    return context.set_value(CURRENT, _Call(call.step, (*call.reports, report)), outer)
 
 
 def is_reported_by(source: str, current: Context) -> bool:
-    call = current.get(_CURRENT)
+    call = current.get(CURRENT)
     return isinstance(call, _Call) and any(report.source == source for report in call.reports)

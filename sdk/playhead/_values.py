@@ -22,7 +22,7 @@ MAX_DEPTH = 150
 # Python, and so the service, refuses to read or write an integer of more than 4,300 digits.
 MAX_INTEGER_BITS = 14_000
 # Anything deeper may be a cycle, and is left to the walk that knows about those.
-_QUICK_DEPTH = 20
+QUICK_DEPTH = 20
 _INT64 = range(-(2**63), 2**63)
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 
@@ -37,12 +37,19 @@ def to_json(value: object) -> str:
 
 
 def exact_json(value: object) -> str | None:
-    """None unless JSON holds the value as it is, types and all. Most payloads are such, and need no copy first."""
+    """None unless `is_json`. Most payloads are such, and need no copy first."""
     try:
-        return encodable(_encode_exactly(value)) if _is_json((value,), _QUICK_DEPTH) else None
+        return encodable(_encode_exactly(value)) if is_json(value) else None
     except (ValueError, TypeError, RuntimeError):
-        # A float that is not finite, or a change by another thread.
-        return None
+        return None  # another thread has changed it since
+
+
+def is_json(value: object) -> bool:
+    """Whether JSON holds the value as it is, types and all. One that is nested deeply gets a no without a look."""
+    try:
+        return _are_json((value,), QUICK_DEPTH)
+    except RuntimeError:
+        return False  # another thread is changing it
 
 
 def to_plain(value: object) -> object:
@@ -80,10 +87,10 @@ def encodable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode()
 
 
-def _is_json(items: Iterable[Any], depth: int) -> bool:
+def _are_json(items: Iterable[Any], depth: int) -> bool:
     for item in items:
         kind = type(item)
-        if kind is str or kind is float or kind is bool or item is None:
+        if kind is str or kind is bool or item is None or (kind is float and math.isfinite(item)):
             continue
         if kind is int:
             if item.bit_length() > MAX_INTEGER_BITS:
@@ -92,9 +99,9 @@ def _is_json(items: Iterable[Any], depth: int) -> bool:
             for key in item:
                 if type(key) is not str:
                     return False
-            if not (depth and _is_json(item.values(), depth - 1)):
+            if not (depth and _are_json(item.values(), depth - 1)):
                 return False
-        elif kind is not list or not (depth and _is_json(item, depth - 1)):
+        elif kind is not list or not (depth and _are_json(item, depth - 1)):
             return False
     return True
 

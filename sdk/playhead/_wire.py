@@ -19,7 +19,8 @@ Kind = Literal[
 MODEL = "llm.call"
 SIDE_EFFECTS = ("tool.call", "memory.write", "memory.delete")
 LOOKUPS = ("query.execute", "memory.read", "embedding")
-CALL_KINDS = (MODEL, *SIDE_EFFECTS, *LOOKUPS)
+SERVED_KINDS = (*SIDE_EFFECTS, *LOOKUPS)
+CALL_KINDS = (MODEL, *SERVED_KINDS)
 Provenance = Literal["recorded", "edited", "live"]
 
 DEFAULT_URL = "http://127.0.0.1:4318"

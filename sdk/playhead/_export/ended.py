@@ -8,6 +8,8 @@ from opentelemetry.sdk.trace import Event, ReadableSpan
 from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import Link, SpanContext, SpanKind, Status
 
+from playhead._captures import Captures
+
 # Roughly what the objects around the text take in memory, which is more than their share of a request.
 _SPAN_OVERHEAD = 1024
 _VALUE_OVERHEAD = 32
@@ -30,6 +32,8 @@ class EndedSpan:
     dropped_attributes: int = 0
     dropped_events: int = 0
     dropped_links: int = 0
+    captures: Captures | None = None
+    """Further attributes, which are not JSON yet."""
 
     @classmethod
     def of(cls, span: ReadableSpan) -> "EndedSpan":
@@ -52,7 +56,8 @@ class EndedSpan:
         )
 
     def memory_size(self) -> int:
-        return _SPAN_OVERHEAD + self._measure(str.__sizeof__)
+        captured = sum(map(len, self.captures.values())) if self.captures else 0
+        return _SPAN_OVERHEAD + captured + self._measure(str.__sizeof__)
 
     def text_length(self) -> int:
         """Characters, each of which takes at least a byte of a request. In memory it may take four."""

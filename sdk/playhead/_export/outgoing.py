@@ -10,6 +10,7 @@ from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import Link, SpanContext, Status
 
 from playhead import _wire
+from playhead._captures import attributes_from
 from playhead._export.ended import EndedSpan
 from playhead._export.masking import mask_text, mask_value
 from playhead._export.settings import Settings
@@ -43,7 +44,9 @@ class Copier:
         self._scopes: dict[int, InstrumentationScope] = {}
 
     def copy(self, span: EndedSpan) -> ReadableSpan:
-        description = span.status.description
+        description, attributes = span.status.description, span.attributes
+        if span.captures:
+            attributes = attributes | attributes_from(span.captures, attributes.get(_wire.KIND))
         outgoing = _OutgoingSpan(
             name=self._text("name", span.name),
             context=self._context(span.context),
@@ -53,7 +56,7 @@ class Copier:
             end_time=span.end_time,
             resource=self._resource(span.resource),
             instrumentation_scope=span.scope and self._scope(span.scope),
-            attributes=self._attributes(span.attributes),
+            attributes=self._attributes(attributes),
             status=Status(span.status.status_code, self._text("status", description)) if description else span.status,
             events=[
                 Event(self._event_name(event), self._counted_attributes(event), event.timestamp)

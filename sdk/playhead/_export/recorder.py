@@ -4,21 +4,22 @@ import time
 import weakref
 
 from opentelemetry import trace
+from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import Event, ReadableSpan
-from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 
 from playhead import _active, _wire
 from playhead._export.ended import EndedSpan
+from playhead._export.lazy_span import SCOPE, LazySpan
 from playhead._export.process import follow_process
 from playhead._export.processor import ThirdPartySpans
 from playhead._export.sender import Sender
 from playhead._export.settings import Settings
-from playhead._export.stand_in import unlimited_provider
+from playhead._export.stand_in import StandInProvider
 from playhead._problems import never_raises, problems
 from playhead._step_recording import StepRecording
 
-_SCOPE = InstrumentationScope(_wire.SCOPE_NAME, _wire.SCOPE_VERSION)
+_UNSET = trace.Status()
 
 
 class Recorder:
@@ -26,7 +27,7 @@ class Recorder:
         self.sender = Sender(settings)
         self.third_party = ThirdPartySpans(self.sender)
         self._joined: weakref.WeakSet[trace.TracerProvider] = weakref.WeakSet()
-        self._stand_in = unlimited_provider()
+        self._stand_in = StandInProvider()
         self.provider: trace.TracerProvider | None = None
         """The one that was asked for, rather than the global one."""
         self._use(self._stand_in)
@@ -43,14 +44,23 @@ class Recorder:
             provider = self._stand_in
         self._use(provider)
 
+    def start_span(self, name: str, outer: Context, parent: trace.SpanContext) -> trace.Span:
+        # A rerun follows every span, and so would a processor that the application has added to the stand-in.
+        if self._is_standing_in and self._stand_in.processor_count == 1 and _active.rerun is None:
+            return self._stand_in.start_lazy_span(name, parent)
+        return self._tracer.start_span(name, outer)
+
     def send_step(self, step: StepRecording, span: trace.Span) -> None:
         try:
-            if isinstance(span, ReadableSpan):
+            if type(span) is LazySpan and span.is_untouched:
+                ended = self._from_step_alone(step, span.get_span_context())
+            elif isinstance(span, ReadableSpan):
                 # It may carry attributes and events that were added through OpenTelemetry's own API.
                 ended = EndedSpan.of(span)
                 ended.attributes.update(step.attributes)
             else:
                 ended = self._unsampled(step, span.get_span_context())
+            ended.captures = step.captures
             if step.score:
                 ended.events = (*ended.events, Event(_wire.SCORE_EVENT, step.score, ended.end_time))
             if step.error:
@@ -62,22 +72,24 @@ class Recorder:
 
     def _unsampled(self, step: StepRecording, context: trace.SpanContext) -> EndedSpan:
         """Sampling is meant for the application's performance traces. A conversation is recorded regardless."""
-        parent = step.parent if step.parent.is_valid else None
         if not context.is_valid or context.span_id == step.parent.span_id:
             # A tracer that is switched off hands out no ids.
             ids = self._stand_in.id_generator
-            trace_id = parent.trace_id if parent else ids.generate_trace_id()
+            trace_id = step.parent.trace_id if step.parent.is_valid else ids.generate_trace_id()
             context = trace.SpanContext(trace_id, ids.generate_span_id(), is_remote=False)
+        return self._from_step_alone(step, context)
+
+    def _from_step_alone(self, step: StepRecording, context: trace.SpanContext) -> EndedSpan:
         return EndedSpan(
             step.name,
             context,
-            parent,
+            step.parent if step.parent.is_valid else None,
             step.start_time,
             time.time_ns(),
             self._resource,
-            _SCOPE,
-            step.attributes,
-            trace.Status(),
+            SCOPE,
+            step.attributes.copy(),
+            _UNSET,
         )
 
     @never_raises
@@ -95,6 +107,7 @@ class Recorder:
         # Such an application exports to Playhead itself, and its bare copy of a step could be the one that is kept.
         is_withheld = _active.rerun is not None and _active.rerun.is_reconstructed
         source = self._stand_in.get_own_tracer if provider is self._stand_in or is_withheld else provider.get_tracer
-        self.tracer = source(_SCOPE.name, _SCOPE.version)
+        self._is_standing_in = provider is self._stand_in
+        self._tracer = source(SCOPE.name, SCOPE.version)
         resource = getattr(provider, "resource", None)
         self._resource = resource if isinstance(resource, Resource) else self._stand_in.resource

@@ -6,29 +6,48 @@ from collections.abc import Callable
 from typing import Any
 
 from opentelemetry import trace
-from opentelemetry.sdk.trace import SpanLimits, TracerProvider
+from opentelemetry.sdk.trace import SpanLimits, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.id_generator import IdGenerator
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.util._once import Once
 
+from playhead._export.lazy_span import LazySpan
 
-def unlimited_provider() -> "StandInProvider":
-    unset = SpanLimits.UNSET
-    limits = SpanLimits(
-        max_attributes=unset,
-        max_events=unset,
-        max_links=unset,
-        max_span_attributes=unset,
-        max_event_attributes=unset,
-        max_link_attributes=unset,
-        max_attribute_length=unset,
-        max_span_attribute_length=unset,
-    )
-    return StandInProvider(sampler=ALWAYS_ON, span_limits=limits, id_generator=_PrivateIds())
+NO_LIMITS = SpanLimits(
+    max_attributes=SpanLimits.UNSET,
+    max_events=SpanLimits.UNSET,
+    max_links=SpanLimits.UNSET,
+    max_span_attributes=SpanLimits.UNSET,
+    max_event_attributes=SpanLimits.UNSET,
+    max_link_attributes=SpanLimits.UNSET,
+    max_attribute_length=SpanLimits.UNSET,
+    max_span_attribute_length=SpanLimits.UNSET,
+)
+# Newer versions of OpenTelemetry say so of a trace whose id is random.
+_RANDOM_ID = getattr(trace.TraceFlags, "RANDOM_TRACE_ID", 0)
+_OF_A_NEW_TRACE = trace.TraceFlags(trace.TraceFlags.SAMPLED | _RANDOM_ID)
 
 
 class StandInProvider(TracerProvider):
     successor: trace.TracerProvider | None = None
+    processor_count = 0
+
+    def __init__(self) -> None:
+        super().__init__(sampler=ALWAYS_ON, span_limits=NO_LIMITS, id_generator=_PrivateIds())
+
+    def add_span_processor(self, span_processor: SpanProcessor) -> None:
+        self.processor_count += 1
+        super().add_span_processor(span_processor)
+
+    def start_lazy_span(self, name: str, parent: trace.SpanContext) -> LazySpan:
+        """With the ids that one of its tracers would give. No processor hears of it."""
+        span_id = self.id_generator.generate_span_id()
+        if not parent.is_valid:
+            ids = trace.SpanContext(self.id_generator.generate_trace_id(), span_id, False, _OF_A_NEW_TRACE)
+            return LazySpan(name, ids, None, self.resource, NO_LIMITS)
+        flags = trace.TraceFlags(trace.TraceFlags.SAMPLED | parent.trace_flags & _RANDOM_ID)
+        ids = trace.SpanContext(parent.trace_id, span_id, False, flags, parent.trace_state)
+        return LazySpan(name, ids, parent, self.resource, NO_LIMITS)
 
     def install(self, on_replaced: Callable[[trace.TracerProvider], None]) -> None:
         """Become the global provider, so that other libraries' spans are recorded.

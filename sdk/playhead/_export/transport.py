@@ -2,6 +2,7 @@
 
 import contextlib
 import encodings.idna  # noqa: F401 - the first request would import it, and a fork just then could hang on it
+import gzip
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,8 @@ from playhead._http.connection import Connection
 
 _PROTOBUF = "application/x-protobuf"
 _HEADERS = {"Content-Type": _PROTOBUF, "Content-Encoding": "gzip", "User-Agent": "playhead-python"}
+# The exporter would use level 9, which takes six times as long to save a fifth.
+_GZIP_LEVEL = 3
 _CONNECT_SECONDS = 5.0
 _ANSWER_SECONDS = 30.0
 
@@ -51,7 +54,10 @@ class Transport:
         self.destination = destination
         self._session = _Session(destination)
         self._exporter = OTLPSpanExporter(
-            endpoint=destination.endpoint, timeout=_ANSWER_SECONDS, compression=Compression.Gzip, session=self._session
+            endpoint=destination.endpoint,
+            timeout=_ANSWER_SECONDS,
+            compression=Compression.NoCompression,
+            session=self._session,
         )
 
     def send(self, spans: Sequence[ReadableSpan]) -> Outcome:
@@ -84,7 +90,8 @@ class _Session(requests.Session):
 
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
         try:
-            self.outcome = self._judge(self._connection.request("POST", "", kwargs["data"], _HEADERS))
+            body = gzip.compress(kwargs["data"], _GZIP_LEVEL)
+            self.outcome = self._judge(self._connection.request("POST", "", body, _HEADERS))
         except requests.exceptions.SSLError:
             self.outcome = Unavailable(f"TLS to {self._address} failed; to trust a private CA, set REQUESTS_CA_BUNDLE")
         except Exception as error:

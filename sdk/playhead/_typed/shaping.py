@@ -11,7 +11,7 @@ from playhead._typed import containers, records, scalars
 from playhead._typed.classes import class_name, extends, is_quoted
 from playhead._typed.restoring import Restorer
 from playhead._typed.shapes import PLAIN, to_runs, write_shape
-from playhead._values import MAX_DEPTH, MAX_INTEGER_BITS, to_plain
+from playhead._values import MAX_DEPTH, MAX_INTEGER_BITS, QUICK_DEPTH, is_json, to_plain
 
 _ALWAYS_PLAIN = frozenset({str, bool, type(None)})
 _USE_DATA = "Return plain data, a dataclass or a Pydantic model, or edit this step."
@@ -60,6 +60,9 @@ class _Shaper:
             return self.lost(value, "contains itself", "Return it without the cycle, or edit this step.")
         if self._depth >= MAX_DEPTH - 1:
             return self.lost(value, "is nested too deeply to be recorded whole")
+        # Until some place has a type, a null or an empty list cannot take one from it.
+        if seen is value and not self._latest and self._depth < MAX_DEPTH - QUICK_DEPTH - 1 and is_json(value):
+            return PLAIN
         # `to_json` takes two steps into anything that it must simplify first.
         steps = 1 if type(seen) in (dict, list, tuple) else 2
         self._ancestors.add(id(value))
