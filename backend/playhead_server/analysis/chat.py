@@ -7,7 +7,7 @@ from typing import Any
 from playhead_server.dialects.coerce import as_mapping, as_sent
 from playhead_server.dialects.messages import request_messages, response_messages
 from playhead_server.dialects.parts import text_part
-from playhead_server.dialects.titles import words_of
+from playhead_server.dialects.titles import unwrapped, words_of
 from playhead_server.dialects.types import Content, Message, Part
 
 _SEEN_BY_THE_USER = ("text", "blob", "uri")
@@ -24,7 +24,7 @@ def question_in(content: Content) -> list[Part]:
     is_dialogue = isinstance(sent, list) or as_mapping(sent).keys() & {"messages", "role"}
     messages = content.input_messages or (request_messages(sent) if is_dialogue else None)
     if parts := _last_words(messages or [], "user"):
-        return parts
+        return [part | {"content": unwrapped(part["content"])} if part["type"] == "text" else part for part in parts]
     return [text_part(words)] if (words := words_of(content)) else []
 
 

@@ -12,7 +12,7 @@ from playhead_server.dialects.conventions.pydantic_ai import PydanticAI
 from playhead_server.dialects.conventions.strands import Strands
 from playhead_server.dialects.conventions.vercel import Vercel
 
-MAPPER_VERSION = 3
+MAPPER_VERSION = 4
 """Kept on every event row, so that rows from an older mapper can be found and rebuilt from the originals."""
 
 # Those that correct GenAI's attributes go before it, and those that only fill in for them go after.

@@ -11,16 +11,24 @@ MAX_TITLE_LENGTH = 200
 _LIKELY_KEYS = ("question", "message", "user_message", "user_input", "input", "query", "prompt", "task", "text", "msg")
 _MAX_DEPTH = 4
 _ID = re.compile(r"|[A-Za-z_-]*[0-9][0-9A-Za-z_-]*")
-# As a client or a callback is recorded: `<openai.OpenAI object>`, `<function send>`.
-_REPR = re.compile(r"<(?:[\w.<>]{1,200} object|function|built-in|bound method|class)[ >]")
+# As a client or a callback is recorded: `<openai.OpenAI object>`, `<function send>`, `Settings(retries=2)`.
+_REPR = re.compile(r"<(?:[\w.<>]{1,200} object|function|built-in|bound method|class)[ >]|[A-Z]\w*\((?:\w+=|\)$)")
+# The arguments with which CrewAI runs a task and LlamaIndex a workflow. Only the first prompt has the question.
+_MACHINERY = ({"agent", "context", "tools"}, {"init_state", "start_event"})
+_CREWAI_TASK = re.compile(r"\nCurrent Task: (.*?)\n\nThis is the expected criteria for your final answer", re.DOTALL)
 
 
 def words_of(content: Content) -> str | None:
     return _last_user_text(content.input_messages) if content.input_messages else _request_text(content.input)
 
 
+def unwrapped(text: str) -> str:
+    """Without the words that CrewAI puts round a task."""
+    return task[1] if (task := _CREWAI_TASK.match(text)) else text
+
+
 def title_of(content: Content) -> str | None:
-    title = " ".join((words_of(content) or "")[: 10 * MAX_TITLE_LENGTH].split())
+    title = " ".join(unwrapped(words_of(content) or "")[: 10 * MAX_TITLE_LENGTH].split())
     if len(title) > MAX_TITLE_LENGTH:
         return title[: MAX_TITLE_LENGTH - 1] + "…"
     return title or None
@@ -45,6 +53,8 @@ def _request_text(value: Any, depth: int = 0) -> str | None:
     if isinstance(value, list) or "messages" in as_mapping(value) or "role" in as_mapping(value):
         return _last_user_text(request_messages(value) or [])
     arguments = as_mapping(value)
+    if any(arguments.keys() >= keys for keys in _MACHINERY):
+        return None
     for key in _LIKELY_KEYS:
         if text := _request_text(arguments.get(key), depth + 1):
             return text

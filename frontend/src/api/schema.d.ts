@@ -2356,6 +2356,8 @@ export interface components {
             question: components["schemas"]["Words"] | null;
             answer: components["schemas"]["Words"] | null;
             failed: boolean;
+            /** @description A graph stopped at an interrupt. The answer is then what it asked, if anything. */
+            paused: boolean;
             /** @description Of the turn. */
             payload_loss: components["schemas"]["PayloadLoss"] | null;
         };

@@ -58,6 +58,7 @@ class GraphRun:
         self._step: StepRecording | None = None
         self._root: LoopWatch | None = None
         self._found: dict[str, Tree] = {}
+        self._pause: dict[str, Tree] = {}
         self._attributes: dict[str, object] = {}
         self._conversation_id: str | None = None
         self._resumption: Resumption | None = None
@@ -120,6 +121,7 @@ class GraphRun:
             watch.note_tasks(loop, will_run=False)
         if watch is self._root:
             self.run.ended_at = loop.checkpoint["id"]
+            self._pause = self._pause_of(loop)
             # Now, because an instrumentor ends its span before the graph returns.
             self._describe()
 
@@ -194,4 +196,10 @@ class GraphRun:
             before = self._found.get(name)
             if name in self._output_keys and not is_same(before, value):
                 changed[name] = plain(value[kept:] if (kept := shared_start(before, value)) else value)
-        return changed
+        return changed | self._pause
+
+    def _pause_of(self, loop: Any) -> dict[str, Tree]:
+        """As `invoke` returns its interrupts, without their ids, which are new in every run."""
+        raised = [value for _, channel, value in loop.checkpoint_pending_writes if channel == "__interrupt__"]
+        asked = [{"value": plain(self._encoder.encode(one.value))} for some in raised for one in some]
+        return {"__interrupt__": asked} if raised or loop.status.startswith("interrupt") else {}

@@ -109,6 +109,7 @@ class ChatTurnSerializer(s.Serializer[Any]):
     question = WordsSerializer(allow_null=True)
     answer = WordsSerializer(allow_null=True)
     failed = s.BooleanField()
+    paused = s.BooleanField(help_text="A graph stopped at an interrupt. The answer is then what it asked, if anything.")
     payload_loss = PayloadLossSerializer(allow_null=True, help_text="Of the turn.")
 
 

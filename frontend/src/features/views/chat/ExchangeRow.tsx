@@ -1,4 +1,4 @@
-import { CircleAlert, MessageSquareOff } from "lucide-react";
+import { CircleAlert, CirclePause, MessageSquareOff } from "lucide-react";
 import { memo } from "react";
 import { formatDuration, plural } from "../../../ui/format";
 import { KindIcon } from "../../../ui/KindIcon";
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export const ExchangeRow = memo(function ExchangeRow({ exchange, phase, current, mayGoOn, onSelect }: Props) {
-  const { turn, first, last, question, answer, waitedMs, failed } = exchange;
+  const { turn, first, last, question, answer, waitedMs, failed, paused } = exchange;
   const isAt = (step: Step | undefined) => current !== undefined && current === step;
   return (
     <>
@@ -66,9 +66,9 @@ export const ExchangeRow = memo(function ExchangeRow({ exchange, phase, current,
           onSelect={onSelect}
         />
       )}
-      {(failed || !answer) && (
+      {(failed || paused || !answer) && (
         <p className={styles.absent} data-failed={failed}>
-          {failed ? <CircleAlert /> : <MessageSquareOff />} {describeEnd(exchange, mayGoOn)}
+          {failed ? <CircleAlert /> : paused ? <CirclePause /> : <MessageSquareOff />} {describeEnd(exchange, mayGoOn)}
         </p>
       )}
     </>
@@ -83,8 +83,9 @@ function StepName({ step: { event } }: { step: Step }) {
   );
 }
 
-function describeEnd({ answer, failed, hasLostPayloads }: Exchange, mayGoOn: boolean): string {
+function describeEnd({ answer, failed, paused, hasLostPayloads }: Exchange, mayGoOn: boolean): string {
   if (hasLostPayloads) return failed ? "This turn ended in an error." : "The answer is no longer stored.";
   if (failed) return answer ? "This turn ended in an error." : "This turn failed, and no answer was recorded.";
+  if (paused) return "The graph paused here, to wait for a reply.";
   return mayGoOn ? "No answer has been recorded so far." : "No answer was recorded.";
 }

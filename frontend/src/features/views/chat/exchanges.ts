@@ -21,6 +21,7 @@ export interface Exchange {
   endsAt: number;
   waitedMs: number;
   failed: boolean;
+  paused: boolean;
   hasLostPayloads: boolean;
 }
 
@@ -40,7 +41,7 @@ export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Excha
   }
 
   return [...spans].flatMap(([turn, { first, last }]) => {
-    const { question, answer, failed, payload_loss } = said.get(turn.id) ?? {};
+    const { question, answer, failed, paused = false, payload_loss } = said.get(turn.id) ?? {};
     if (failed === undefined) return [];
     if (!question && !answer && first === last && isScore(first)) return [];
     const answering = stepOf.get(answer?.event_id ?? "");
@@ -57,6 +58,7 @@ export function exchangesOf(chat: ChatTurn[], { steps, stepOf }: Outline): Excha
       endsAt: answering ? (isCall ? answering.index : (lastWithin.get(answering) ?? answering.index)) : last.index,
       waitedMs: Math.max(0, answeredMs - askedMs),
       failed,
+      paused,
       hasLostPayloads: Boolean(payload_loss),
     };
   });
