@@ -102,3 +102,10 @@ def test_predicates_read_the_answer_the_tool_call_and_the_cost(run):
 
     assert outcome_on(run.project, run.conversation["id"], *true) == "pass"
     assert_weighs(run.project, run.conversation["id"], like=run.conversation["id"])
+
+
+def test_the_title_and_the_chat_have_the_question_and_the_answer(run):
+    [turn] = run.project.every(f"/conversations/{run.conversation['id']}/chat")
+
+    assert [turn[side]["parts"][0]["content"] for side in ("question", "answer")] == [QUESTION, ANSWER]
+    assert run.conversation["title"] == QUESTION

@@ -145,6 +145,13 @@ def test_later_turns_answer_interrupts_and_update_the_state_again(reruns):
     assert notes == ["look: snow", "ask: yes", "by hand", "hotel: booked a room"]
 
 
+def test_the_chat_has_what_a_paused_graph_asked(reruns):
+    asking, waiting, ending = reruns.get(reruns.seen["interrupts"], "chat", "parent")[:3]
+
+    assert [turn["paused"] for turn in (asking, waiting, ending)] == [True, True, False]
+    assert (asking["answer"]["parts"][0]["content"], waiting["answer"]) == ("Go?", None)
+
+
 def test_a_tool_that_interrupts_is_held_on_both_sides_of_the_pause(reruns):
     exact, fork = reruns.seen["a_tool_that_asks"].values()
 

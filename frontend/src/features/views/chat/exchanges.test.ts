@@ -12,7 +12,13 @@ const OUTLINE = buildOutline([
 ]);
 
 function answeredBy(event_id: string | null): Exchange {
-  const turn = { trace_id: "t1", question: null, answer: event_id && { parts: [], event_id }, failed: false };
+  const turn = {
+    trace_id: "t1",
+    question: null,
+    answer: event_id && { parts: [], event_id },
+    failed: false,
+    paused: false,
+  };
   return exchangesOf([turn as ChatTurn], OUTLINE)[0] as Exchange;
 }
 
@@ -33,7 +39,9 @@ test.each([null, "not loaded"])("a turn whose answering step is %s works until i
 });
 
 test("a turn whose steps have yet to load is left out", () => {
-  expect(exchangesOf([{ trace_id: "new", question: null, answer: null, failed: false }], OUTLINE)).toEqual([]);
+  expect(
+    exchangesOf([{ trace_id: "new", question: null, answer: null, failed: false, paused: false }], OUTLINE),
+  ).toEqual([]);
 });
 
 test.each([
@@ -41,5 +49,7 @@ test.each([
   ["lookup", 1],
 ])("a wordless turn of one span named %s makes %i exchanges", (name, count) => {
   const outline = buildOutline([event(name, "span", null, 0, 1)]);
-  expect(exchangesOf([{ trace_id: "t1", question: null, answer: null, failed: false }], outline)).toHaveLength(count);
+  expect(
+    exchangesOf([{ trace_id: "t1", question: null, answer: null, failed: false, paused: false }], outline),
+  ).toHaveLength(count);
 });
