@@ -4,7 +4,6 @@ import { api, bodyOf } from "./client";
 import type { Schemas } from "./types";
 
 export type Account = Schemas["Account"];
-export type TotpEnrolment = Schemas["TotpEnrolment"];
 export type CurrentPassword = Schemas["CurrentPasswordRequest"];
 
 export const accountQuery = queryOptions({

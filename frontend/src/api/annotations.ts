@@ -5,7 +5,6 @@ import { everyPage, LARGEST_PAGE } from "./paging";
 import type { Schemas } from "./types";
 
 export type Note = Schemas["Note"];
-export type Tag = Schemas["Tag"];
 export type Score = Schemas["Score"];
 export type NewScore = Schemas["NewScoreRequest"];
 export type AnnotationList = "notes" | "tags" | "scores";

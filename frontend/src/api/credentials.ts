@@ -5,7 +5,6 @@ import { everyPage } from "./paging";
 import type { Schemas } from "./types";
 
 export type IngestKey = Schemas["IngestKey"];
-export type ApiToken = Schemas["ApiToken"];
 
 export function ingestKeysQuery(project_id: string) {
   return queryOptions({

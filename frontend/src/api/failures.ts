@@ -24,7 +24,7 @@ const POLL_MS = { watched: 1000, open: 4000, idle: 15_000 };
 const FAILURE = "/api/v1/failures/{failure_id}";
 const OF_CONVERSATION = "/api/v1/conversations/{conversation_id}/failures";
 
-export function hasPredicate({ validator }: Failure): boolean {
+function hasPredicate({ validator }: Failure): boolean {
   return validator !== null && !["command", "person", "judge"].includes(validator.type);
 }
 

@@ -14,7 +14,7 @@ function fetchLinks(conversation_id: string, event_id: string, signal: AbortSign
 export type ContextWindow = Awaited<ReturnType<typeof fetchContext>>;
 export type ContextSection = ContextWindow["sections"][number];
 export type Source = ContextSection["source"];
-export type Links = Awaited<ReturnType<typeof fetchLinks>>;
+type Links = Awaited<ReturnType<typeof fetchLinks>>;
 export type DocumentUse = Links["documents"][number];
 export type MemoryOrigin = NonNullable<Links["memories"][number]["write"]>;
 

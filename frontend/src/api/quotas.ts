@@ -2,10 +2,8 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, bodyOf } from "./client";
 import type { Schemas } from "./types";
 
-export type Quotas = Schemas["Quotas"];
 export type QuotaRefusal = Schemas["QuotaRefusal"];
 export type QuotaWarnings = Schemas["QuotaWarnings"];
-export type TenantUsage = Schemas["TenantUsage"];
 
 const POLL_MS = { usage: 5000, warnings: 15_000 };
 

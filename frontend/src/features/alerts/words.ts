@@ -22,7 +22,7 @@ export function formatAmount(metric: AlertMetric, value: number | null): string 
   return metric === "cost_usd" ? formatCost(value) : formatDuration(value);
 }
 
-export function formatMinutes(minutes: number): string {
+function formatMinutes(minutes: number): string {
   if (minutes > 0 && minutes % 1440 === 0) return plural(minutes / 1440, "day");
   return minutes > 0 && minutes % 60 === 0 ? plural(minutes / 60, "hour") : plural(minutes, "minute");
 }

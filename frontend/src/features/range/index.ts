@@ -1,3 +1,2 @@
-export { rangeSearch } from "./address";
 export { TimeRangePicker } from "./TimeRangePicker";
 export { useTimeRange } from "./useTimeRange";
