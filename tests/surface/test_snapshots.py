@@ -33,7 +33,7 @@ def stop_reading_a_setting(patch):
 
 
 def drop_a_field(patch):
-    from playhead_server.conversations.views.serializers import ConversationSerializer
+    from playhead_server.conversations.serializers import ConversationSerializer
 
     patch.delitem(ConversationSerializer._declared_fields, "llm_calls")
     # The other routes would take seconds to describe again.
