@@ -2,21 +2,17 @@
 
 import os
 import time
-import traceback
-from collections.abc import Mapping
-from typing import get_args
 
 from opentelemetry import context, trace
 from opentelemetry.context import Context
 
 from playhead import _active, _scope, _tool_calls, _wire
-from playhead._captures import Captures, attributes_from, capture
-from playhead._problems import never_raises, problems, report_fault
+from playhead._captures import attributes_from
+from playhead._problems import never_raises, report_fault
+from playhead._step_content import StepContent
 from playhead._stragglers import refuse_straggler
-from playhead._typed import describe_error, shape_of
-from playhead._values import exact_json, to_json, to_text
+from playhead._values import to_text
 
-_KINDS = frozenset(get_args(_wire.Kind))
 # Without a version, so that a step which was open during `configure` is picked up like any library's span.
 _global_tracer = trace.get_tracer(_wire.SCOPE_NAME)
 
@@ -28,123 +24,21 @@ def anyone_listens() -> bool:
     return not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
 
 
-class StepRecording:
+class StepRecording(StepContent):
     """Pairs an OpenTelemetry span, which gives ids, times and a place in the trace, with the step's payloads.
 
     Payloads stay off the span. The provider may be the application's: its limits would cut them, and its
     other exporters would receive them unmasked.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_output_key",
-        "_pid",
-        "_recorder",
-        "_report",
-        "attributes",
-        "captures",
-        "defaults",
-        "error",
-        "input_key",
-        "is_second_report",
-        "name",
-        "parent",
-        "score",
-        "span",
-        "start_time",
-        "wanted",
-    )
+    __slots__ = ("__weakref__", "_pid", "_recorder", "_report", "is_second_report", "parent", "span", "start_time")
 
     def __init__(self, name: object, kind: str, report: _tool_calls.Report = _tool_calls.BLOCK) -> None:
         refuse_straggler()
-        if not (isinstance(kind, str) and kind in _KINDS):
-            problems.warn(f"Playhead recorded an unknown kind as 'span'. The kinds: {', '.join(sorted(_KINDS))}.")
-            kind = "span"
-        self.name = to_text(name)
-        self._report = report if kind == "tool.call" else None
-        self.wanted = anyone_listens()
+        super().__init__(name, kind, anyone_listens())
+        self._report = report if self.attributes[_wire.KIND] == "tool.call" else None
         self.is_second_report = False
         self.span: trace.Span | None = None
-        self.defaults: Mapping[str, object] | None = None
-        """What the arguments that a call leaves out stand for. It is not recorded."""
-        self.error: dict[str, str] | None = None
-        self.score: dict[str, str | float] | None = None
-        self.attributes: dict[str, object] = {_wire.KIND: kind}
-        self.captures: Captures = {}
-        if operation := _wire.OPERATION_OF_KIND.get(kind):
-            self.attributes[_wire.OPERATION] = operation
-        if kind == "tool.call":
-            self.attributes[_wire.TOOL_NAME] = self.name
-            self.input_key, self._output_key = _wire.TOOL_ARGUMENTS, _wire.TOOL_RESULT
-        else:
-            self.input_key, self._output_key = _wire.INPUT, _wire.OUTPUT
-
-    @never_raises
-    def set_input(self, value: object) -> None:
-        if self.wanted:
-            self.attributes[self.input_key] = to_json(value)
-
-    def set_arguments(self, arguments: dict[str, object]) -> None:
-        """Set an input that nothing will read or replace before it is sent."""
-        if not self._capture(self.input_key, arguments):
-            self.set_input(arguments)
-
-    @never_raises
-    def set_output(self, value: object) -> None:
-        if self.wanted:
-            self.attributes[self._output_key] = to_json(value)
-
-    @property
-    def is_held(self) -> bool:
-        """Whether a rerun answers it from the recording, rather than running it."""
-        return self.attributes[_wire.KIND] in _wire.SERVED_KINDS
-
-    @never_raises
-    def set_returned(self, value: object) -> None:
-        """Set the output, with what a rerun needs to return it again."""
-        if not self.wanted or self._capture(self._output_key, value):
-            return
-        if text := exact_json(value):
-            self.set_output_json(text)
-            return
-        self.set_output(value)
-        if self.is_held:
-            self.set_shape(value)
-
-    def note_return_of(self, sort: str) -> None:
-        if self.is_held:
-            self.attributes[_wire.RETURNS] = sort
-
-    @never_raises
-    def set_shape(self, value: object) -> None:
-        # A shape is never masked, so it names a time zone only where there is no mask.
-        has_mask = _active.recorder is None or _active.recorder.sender.settings.mask is not None
-        if self.wanted and (shape := shape_of(value, names_zones=not has_mask)):
-            self.attributes[_wire.OUTPUT_SHAPE] = shape
-
-    @never_raises
-    def set_raised(self, error: BaseException) -> None:
-        """Record what a rerun needs to raise it again."""
-        if self.wanted:
-            self.attributes[_wire.RAISED] = describe_error(error)
-
-    def set_output_json(self, text: str) -> None:
-        self.attributes[self._output_key] = text
-
-    @never_raises
-    def set_error(self, error: BaseException) -> None:
-        if not self.wanted:
-            return
-        kind = type(error)
-        module = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
-        self.error = {"exception.type": module + kind.__qualname__, "exception.message": to_text(error)}
-        # Runaway recursion fails hundreds of nested steps, and formatting every frame for each would take seconds.
-        frames = -20 if isinstance(error, RecursionError) else None
-        self.error["exception.stacktrace"] = to_text("".join(traceback.format_exception(error, limit=frames)))
-
-    def set_failure(self, kind: str, message: object = "") -> None:
-        """Mark the step as failed by an answer, where nothing was raised."""
-        self.error = {"exception.type": kind, "exception.message": to_text(message)}
 
     def adopt(self, identity: dict[str, str]) -> None:
         """Join a conversation that is opened inside this step, unless the step is in one already."""
@@ -155,11 +49,6 @@ class StepRecording:
         self.name = to_text(name)
         if self.span is not None:
             self.span.update_name(self.name)
-
-    @property
-    def error_summary(self) -> str:
-        error = self.error or {}
-        return ": ".join(part for key in ("exception.type", "exception.message") if (part := error.get(key)))
 
     def start(self, outer: Context) -> Context:
         """Start the step, and return the context for whatever runs inside it."""
@@ -222,16 +111,10 @@ class StepRecording:
         _scope.leave(self)
         self.finish(raised)
 
-    def _capture(self, key: str, value: object) -> bool:
-        # A rerun reads the payloads as it goes.
-        if _active.recorder is None or _active.rerun is not None or (data := capture(value)) is None:
-            return False
-        self.captures[key] = data
-        return True
-
     def _end_with_payloads(self, span: trace.Span) -> None:
         """Without `configure`, the application's own exporters are the only way out."""
-        span.set_attributes(self.attributes | attributes_from(self.captures, self.attributes[_wire.KIND]))  # type: ignore[arg-type]
+        captured = attributes_from(self.captures, self.attributes[_wire.KIND])
+        span.set_attributes(self.attributes | captured)  # type: ignore[arg-type]
         if self.score:
             span.add_event(_wire.SCORE_EVENT, self.score)
         if self.error:

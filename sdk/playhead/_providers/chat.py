@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable
 
-from playhead._providers.values import Object, Usage, as_count, as_list, as_object, grow, in_order, objects_in
+from playhead._providers.values import (
+    Object,
+    Usage,
+    as_count,
+    as_list,
+    as_object,
+    grow,
+    in_order,
+    objects_in,
+    openai_usage,
+)
 
 # Some services repeat these in every delta. Any other text is a piece of something longer.
 _WHOLE = frozenset({"role", "id", "type", "name", "format"})
@@ -60,11 +70,4 @@ def finish_reasons(completion: Object) -> list[object]:
 
 
 def usage(completion: Object) -> Usage:
-    counts = as_object(completion.get("usage"))
-    details = as_object(counts.get("prompt_tokens_details"))
-    return Usage(
-        input_tokens=as_count(counts.get("prompt_tokens")),
-        output_tokens=as_count(counts.get("completion_tokens")),
-        cache_read=as_count(details.get("cached_tokens")),
-        cache_write=as_count(details.get("cache_write_tokens")),
-    )
+    return openai_usage(completion, "prompt_tokens", "completion_tokens")

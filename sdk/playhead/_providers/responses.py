@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable
 
-from playhead._providers.values import Object, Usage, as_count, as_list, as_name, as_object, grow, in_order
+from playhead._providers.values import (
+    Object,
+    Usage,
+    as_count,
+    as_list,
+    as_name,
+    as_object,
+    grow,
+    in_order,
+    openai_usage,
+)
 
 # For each delta, the item's list that it adds to (None for the item itself) and the field.
 _DELTAS = {
@@ -54,11 +64,4 @@ def finish_reasons(response: Object) -> list[object]:
 
 
 def usage(response: Object) -> Usage:
-    counts = as_object(response.get("usage"))
-    details = as_object(counts.get("input_tokens_details"))
-    return Usage(
-        input_tokens=as_count(counts.get("input_tokens")),
-        output_tokens=as_count(counts.get("output_tokens")),
-        cache_read=as_count(details.get("cached_tokens")),
-        cache_write=as_count(details.get("cache_write_tokens")),
-    )
+    return openai_usage(response, "input_tokens", "output_tokens")

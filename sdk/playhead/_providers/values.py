@@ -62,6 +62,18 @@ def as_count(value: object) -> int | None:
     return value if type(value) is int and 0 <= value < 2**60 else None
 
 
+def openai_usage(answer: Object, input_name: str, output_name: str) -> Usage:
+    """Its two APIs differ only in what they call the counts."""
+    counts = as_object(answer.get("usage"))
+    details = as_object(counts.get(f"{input_name}_details"))
+    return Usage(
+        input_tokens=as_count(counts.get(input_name)),
+        output_tokens=as_count(counts.get(output_name)),
+        cache_read=as_count(details.get("cached_tokens")),
+        cache_write=as_count(details.get("cache_write_tokens")),
+    )
+
+
 def as_name(value: object) -> str | None:
     return encodable(value) if isinstance(value, str) and value else None
 
