@@ -1,5 +1,7 @@
 import gzip
 import json
+import os
+from unittest import mock
 
 import playhead
 from playhead_server.gateway.upstreams import parse_upstreams
@@ -40,8 +42,9 @@ def test_a_client_is_recorded_through_the_gateway(reader, project):
     reader.shell()
     assert set(parse_upstreams(reader.env["PLAYHEAD_GATEWAY_UPSTREAMS"])) == {"openai", "anthropic"}
 
-    reader.env["ANTHROPIC_API_KEY"] = "test"
-    reader.python(reader.take("python"))
+    # In this process, where other tests have paid for importing both clients.
+    with mock.patch.dict(os.environ, reader.env | {"ANTHROPIC_API_KEY": "test"}, clear=True):
+        exec(reader.take("python"), {})
 
     [conversation] = wait_for(project.conversations, "the call's recording")
     assert (conversation["external_id"], conversation["llm_calls"]) == ("ticket-81", 1)
