@@ -113,3 +113,11 @@ def expect_step(page, number):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+def progress(page):
+    return page.get_by_role("region", name="Progress")
+
+
+def banner(page):
+    return page.get_by_role("region", name="Branch", exact=True)

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.listing import choose_filter
+from tests.browser.phone import WIDEST, check_on_a_phone
 from tests.browser.screens import button, heading, link, open_tab, press, rows, section, settings_path, steps
 
-WIDEST = "Math.max(...[...document.querySelectorAll('body, main, table, form')].map((box) => box.scrollWidth))"
 SETTINGS = {
     "Ingest keys": "Bootstrap",
     "Storage and retention": "Compression",
@@ -85,13 +85,6 @@ def test_nothing_spills_sideways_on_a_phone(demo):
     steps(demo, "Model call").first.click()
     expect(section(demo, "Output")).to_be_visible()
     assert demo.evaluate(WIDEST) <= 375
-
-
-def check_on_a_phone(page, name):
-    assert page.evaluate(WIDEST) <= 375, name
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert serious_findings(page) == [], name
 
 
 def test_the_settings_pass_axe_and_fit_a_phone(owner, project):

@@ -5,8 +5,21 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.listing import choose_filter
-from tests.browser.screens import add_member, button, dialog, heading, link, list_path, panel, record, rows, steps
-from tests.browser.test_accessibility import check_on_a_phone
+from tests.browser.phone import PHONE, check_on_a_phone
+from tests.browser.screens import (
+    add_member,
+    banner,
+    button,
+    dialog,
+    heading,
+    link,
+    list_path,
+    panel,
+    progress,
+    record,
+    rows,
+    steps,
+)
 from tests.rerun.lab import Lab, python
 from tests.support.branching import add_runner, arm, branch, launch, marked, step_of
 from tests.support.processes import kill, spawn
@@ -19,11 +32,6 @@ AGENT = python("agents", "openai")
 LOOKING = Reply(tool_calls=[ToolCall("weather", {"city": "Oslo"})])
 BOOKING = Reply(tool_calls=[ToolCall("book", {"what": "a taxi"})])
 A_PROCESS_MS = 120_000
-PHONE = {"width": 375, "height": 700}
-
-
-def progress(page):
-    return page.get_by_role("region", name="Progress")
 
 
 def pause_at(page, number):
@@ -34,10 +42,6 @@ def pause_at(page, number):
 
 def forks(page):
     return page.get_by_role("navigation", name="Branches").get_by_role("link")
-
-
-def banner(page):
-    return page.get_by_role("region", name="Branch", exact=True)
 
 
 @contextmanager

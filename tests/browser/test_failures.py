@@ -6,9 +6,20 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
 from tests.browser.listing import choose_filter
-from tests.browser.screens import add_member, button, dialog, heading, link, list_path, record, rows, skip_to_next_poll
-from tests.browser.test_accessibility import check_on_a_phone
-from tests.browser.test_experiments import PHONE, banner, progress
+from tests.browser.phone import PHONE, check_on_a_phone
+from tests.browser.screens import (
+    add_member,
+    banner,
+    button,
+    dialog,
+    heading,
+    link,
+    list_path,
+    progress,
+    record,
+    rows,
+    skip_to_next_poll,
+)
 from tests.support.branching import add_runner, arm, branch, rerun_spans, spans_of_turn
 from tests.support.failing import LIVE, judged, mark, shown, start, verification
 

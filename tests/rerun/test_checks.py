@@ -2,7 +2,7 @@
 
 import playhead
 from tests.rerun import agents
-from tests.rerun.test_libraries import ANSWER, asking_for
+from tests.rerun.replies import ANSWER, asking_for
 
 
 def test_every_value_offered_for_editing_is_taken_as_an_edit_and_compares_as_the_same(lab):

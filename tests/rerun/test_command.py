@@ -14,7 +14,7 @@ import playhead
 from playhead._cli import main
 from tests.rerun import agents, tools
 from tests.rerun.lab import Lab, python
-from tests.rerun.test_libraries import ANSWER, asking_for
+from tests.rerun.replies import ANSWER, asking_for
 from tests.support.processes import kill, wait_for
 from tests.support.programs import ROOT
 from tests.support.scripted_model import Reply

@@ -9,11 +9,11 @@ from langchain_core.tools import tool
 
 import playhead
 from tests.rerun import agents
+from tests.rerun.replies import ANSWER, asking_for
 from tests.rerun.tools import book, effect, weather
 from tests.support.failing import assert_weighs, contains, outcome_on
-from tests.support.scripted_model import Reply, ToolCall
+from tests.support.scripted_model import Reply
 
-ANSWER = "Yes, it is foggy."
 AGENTS = {
     "chat": agents.with_openai,
     "chat stream": partial(agents.with_openai, stream=True),
@@ -24,10 +24,6 @@ AGENTS = {
     "langgraph": agents.with_langgraph,
     "mcp": agents.with_mcp,
 }
-
-
-def asking_for(name="weather", **arguments):
-    return Reply(tool_calls=[ToolCall(name, arguments or {"city": "Oslo"})], reasoning="Look it up.")
 
 
 @pytest.mark.parametrize("name", AGENTS)

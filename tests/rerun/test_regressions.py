@@ -7,7 +7,7 @@ import playhead
 from tests.rerun import agents
 from tests.rerun.lab import Lab, python
 from tests.rerun.quotes import AGENT, command, failed, now
-from tests.rerun.test_libraries import ANSWER, asking_for
+from tests.rerun.replies import ANSWER, asking_for
 from tests.support.programs import ROOT
 
 AWKWARD = 'It says """hi""" \\N{x} {failure}\n\x1b[31m<&> \u202e'

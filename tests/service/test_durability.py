@@ -12,6 +12,7 @@ import grpc
 import pytest
 from google.rpc.error_details_pb2 import RetryInfo
 
+from tests.support.backends import only_sqlite
 from tests.support.grpc_client import export_over_grpc
 from tests.support.processes import is_listening, wait_for
 from tests.support.spans import agent, chat, export_request
@@ -58,7 +59,7 @@ def test_kill_9_straight_after_a_200_loses_nothing(stack):
     assert_stored_once(project, [1, 2])
 
 
-@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+@only_sqlite
 def test_kill_9_in_the_middle_of_receiving_indexing_and_sealing_loses_nothing(stack):
     """On PostgreSQL, tests/faults does this and more."""
     stack.env["PLAYHEAD_SEAL_AFTER_SECONDS"] = "0"

@@ -6,9 +6,10 @@ from click.testing import CliRunner
 
 from playhead._erasure.commands import erase, export_user
 from tests.support.annotations import add
+from tests.support.backends import only_sqlite
 from tests.support.spans import agent
 
-pytestmark = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+pytestmark = only_sqlite
 
 
 @pytest.fixture

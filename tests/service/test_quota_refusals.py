@@ -4,13 +4,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-import pytest
 from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter as GrpcExporter
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter as HttpExporter
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 
 from tests.files.samples import as_lines, turn
+from tests.support.backends import only_postgres
 from tests.support.operating import RemoteOperator
 from tests.support.processes import clean_environment, kill, spawn, wait_for
 from tests.support.spans import span
@@ -26,7 +26,7 @@ def export_with(exporter):
     provider.shutdown()
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 def test_every_sender_that_was_refused_comes_back_and_loses_nothing(server, tmp_path):
     first, names = server.project(), ("sdk", "import", "http", "grpc")
     ids = {name: first.call("POST", f"/tenants/{first.tenant}/projects", {"slug": name}).json()["id"] for name in names}

@@ -9,6 +9,7 @@ import pytest
 
 from playhead_server.config.root_keys import new_entry
 from playhead_server.crypto.root import fingerprint, parse_root_key
+from tests.support.backends import only_postgres, only_sqlite
 from tests.support.erasing import ask, exported, names, state, turn
 from tests.support.kms import Kms
 from tests.support.processes import wait_for
@@ -57,7 +58,7 @@ def kms():
         yield server
 
 
-@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+@only_sqlite
 def test_one_command_replaces_an_embedded_key_under_a_running_server(stack):
     project = stack.project()
     old = (stack.data / "root.key").read_text()
@@ -76,7 +77,7 @@ def test_one_command_replaces_an_embedded_key_under_a_running_server(stack):
     assert not any(check in file.read_bytes() for file in stack.data.glob("playhead.sqlite3*"))
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 def test_rotation_under_ingest_leaves_every_tier_readable_and_the_old_root_key_can_be_thrown_away(stack, kms):
     """The new key is under KMS, and is added to the file of a running server and worker."""
     key_file, old = stack.home / "keys", stack.env.pop("PLAYHEAD_ROOT_KEY")

@@ -14,13 +14,18 @@ from django.test import Client, override_settings
 from django.utils import timezone
 
 from playhead_server.config.health import readiness
+from playhead_server.gateway.upstreams import parse_upstreams
 from playhead_server.ingest.indexer import index_round
 from playhead_server.lifecycle.sealing import seal_due
 from playhead_server.lifecycle.tiering.moving import tier_due
+from playhead_server.outbound.addresses import parse_networks
 from playhead_server.tenancy import provisioning
 from playhead_server.tenancy.keyrings import root_key_fits
+from tests.store.watching import Watch, clear_alerts
+from tests.support.alerts import Receiver
 from tests.support.client import Answer, Project
 from tests.support.databases import new_postgres_database, new_sqlite_database
+from tests.support.scripted_model import ScriptedModel
 
 
 @receiver(connection_created)
@@ -101,3 +106,27 @@ def project(new_project):
 def settings_override():
     with ExitStack() as overrides:
         yield lambda **values: overrides.enter_context(override_settings(**values))
+
+
+@pytest.fixture(scope="module")
+def provider():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture
+def model(provider, settings_override):
+    provider.replies.clear()
+    provider.requests.clear()
+    settings_override(GATEWAY_UPSTREAMS=parse_upstreams(f"openai={provider.url}/v1,anthropic={provider.url}"))
+    return provider
+
+
+@pytest.fixture
+def watch(project, settings_override):
+    """The jobs work for every tenant, so no test's rules may be left for another's."""
+    clear_alerts()
+    settings_override(OUTBOUND_ALLOWED_NETWORKS=parse_networks("127.0.0.1"))
+    with Receiver() as receiver:
+        yield Watch(project, receiver)
+    clear_alerts()

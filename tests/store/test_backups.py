@@ -18,12 +18,11 @@ from playhead_server.upkeep.backups import taking
 from playhead_server.upkeep.backups.manifest import object_keys, open_backup
 from playhead_server.upkeep.backups.taking import take_backup
 from playhead_server.upkeep.errors import Refused
+from tests.support.backends import only_sqlite
 from tests.support.databases import new_postgres_database, new_root_key
 from tests.support.erasing import ask, turn
 from tests.support.processes import clean_environment
 from tests.support.upkeep import admin, files_in, refusal
-
-only_embedded = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -93,7 +92,7 @@ def test_objects_that_come_and_go_around_the_snapshot(project, target, tmp_path)
     assert "is not empty" in refusal(target, "restore", tmp_path / "backup", "--same-store")
 
 
-@only_embedded
+@only_sqlite
 def test_a_backup_that_is_partial_damaged_or_newer_is_refused(backup, tmp_path):
     def refused(name, change):
         copy = shutil.copytree(backup, tmp_path / f"copy-{len(list(tmp_path.iterdir()))}")
@@ -118,7 +117,7 @@ def test_a_backup_that_is_partial_damaged_or_newer_is_refused(backup, tmp_path):
         open_backup(tmp_path / "newer")
 
 
-@only_embedded
+@only_sqlite
 def test_a_refused_restore_writes_nothing_and_the_old_store_can_be_used_again(project, backup, target, tmp_path):
     ask(project, user_id="ann")
     maintain()
@@ -136,7 +135,7 @@ def test_a_refused_restore_writes_nothing_and_the_old_store_can_be_used_again(pr
     assert {name for name in files_in(cold) if name.startswith("segments/")} == cold_keys()
 
 
-@only_embedded
+@only_sqlite
 def test_a_later_backup_knows_of_the_erasures_up_to_its_own_time(project, backup, target, tmp_path):
     ask(project, user_id="ann")
     maintain()
@@ -148,7 +147,7 @@ def test_a_later_backup_knows_of_the_erasures_up_to_its_own_time(project, backup
     assert f"after {later.taken_at:%Y-%m-%d %H:%M:%S} UTC cannot be known" in said
 
 
-@only_embedded
+@only_sqlite
 def test_a_backup_owns_up_to_lost_objects_and_never_passes_for_whole_without_the_store(backup, tmp_path):
     assert not any(settings.ROOT_KEYS.listed[0].secret in content for content in files_in(backup).values())
     with pytest.raises(Refused, match="is not empty"):

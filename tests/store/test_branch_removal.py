@@ -12,15 +12,15 @@ from playhead_server.experiments.tidying import tidy_experiments
 from playhead_server.ingest.models import Quarantined
 from playhead_server.lifecycle.erasure.progress import erase_due
 from playhead_server.lifecycle.retention.expiring import expire_due
-from tests.store import test_end_user_export
-from tests.store.test_erasure import erase, stored_text
-from tests.store.test_indexer import with_a_bug_in_the_mapper
-from tests.store.test_retention import ago
+from tests.store.clock import ago
+from tests.store.removing import erase, exported_user
 from tests.support.annotations import add, event_id
 from tests.support.branching import arm, branch, branches, launch, marked, recorded, rerun_spans
 from tests.support.erasing import ask, from_now, names, state
+from tests.support.everything import with_a_bug_in_the_mapper
 from tests.support.keeping import decide, pin, record_selectively
 from tests.support.spans import log, span
+from tests.support.stored import stored_text
 
 EDIT = {"event_id": event_id(3), "action": "edit", "output": "hers, edited"}
 
@@ -141,7 +141,7 @@ def test_a_branch_outlives_its_parent_and_is_still_exported_and_erased_with_it(p
     child = branch(project, parent, *rerun_spans(2), edits=[EDIT], label="Snow")
     grandchild = branch(project, child.branch, *rerun_spans(3))
     both = {child.branch["id"], grandchild.branch["id"]}
-    before, _ = test_end_user_export.exported(project, "ann")
+    before, _ = exported_user(project, "ann")
 
     maintain()
     maintain()
@@ -150,7 +150,7 @@ def test_a_branch_outlives_its_parent_and_is_still_exported_and_erased_with_it(p
     assert project.call("GET", f"/experiments/{child.id}").status == 404
     lineage = project.get(f"/conversations/{child.branch['id']}")["branch"]
     assert (lineage["label"], lineage["parent_id"], lineage["experiment_id"]) == ("Snow", None, None)
-    after, files = test_end_user_export.exported(project, "ann")
+    after, files = exported_user(project, "ann")
     assert sorted(one["is_branch"] for one in before["conversations"]) == [False, True, True]
     assert {one["id"] for one in after["conversations"]} == both
     assert b"hers" in files[f"main/{grandchild.branch['id']}.txt"]

@@ -8,7 +8,7 @@ from django.utils import timezone
 import playhead
 from playhead_server.alerts.evaluation import evaluate_due
 from playhead_server.api.fields import iso_time
-from tests.store.test_links import links, visit
+from tests.store.linking import links, visit
 from tests.support.alerts import add_rule, rules
 from tests.support.annotations import add, event_id, later_feedback, link, listed
 from tests.support.branching import branch, branches, launch, marked, recorded, rerun_spans

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from uuid import UUID
 
-import pytest
 from django.core.management import call_command
 from django.db import connection
 
 from playhead_server.db.locks import project_lock
 from playhead_server.tenancy.keyrings import add_data_key, keyring_of
 from playhead_server.tenancy.models import Project, Tenant
+from tests.support.backends import only_sqlite
 from tests.support.processes import wait_for
 from tests.support.programs import ROOT
 from tests.support.spans import agent
@@ -27,7 +27,7 @@ def test_the_web_apps_copy_of_the_schema_is_current(project):
     assert project.get("/openapi.json") == committed, "run `make api-client`"
 
 
-@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+@only_sqlite
 def test_the_embedded_database_waits_for_the_disk_at_each_commit():
     full = 2
     with closing(connection.get_new_connection(connection.get_connection_params())) as untouched:

@@ -1,19 +1,10 @@
-import io
 import json
-import zipfile
 
 from playhead_server.conversations.exports import limits
-from tests.store.test_indexer import with_a_bug_in_the_mapper
+from tests.store.removing import exported_user
 from tests.support.annotations import add
+from tests.support.everything import with_a_bug_in_the_mapper
 from tests.support.spans import agent
-
-
-def exported(project, user_id):
-    answer = project.call("POST", f"/tenants/{project.tenant}/end-users/export", {"user_id": user_id})
-    assert answer.status == 200, answer.body
-    with zipfile.ZipFile(io.BytesIO(answer.body)) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    return json.loads(files.pop("manifest.json")), files
 
 
 def test_an_export_holds_the_end_users_conversations_in_every_project_and_no_others(project, new_project):
@@ -23,7 +14,7 @@ def test_an_export_holds_the_end_users_conversations_in_every_project_and_no_oth
     second.record(agent(1, "shared", "ann", trace=1), agent(2, "shared", "cy", trace=2))
     new_project().record(agent(1, "elsewhere", "ann"))
 
-    manifest, files = exported(project, "ann")
+    manifest, files = exported_user(project, "ann")
 
     listed = {each["external_id"]: each for each in manifest["conversations"]}
     assert {name: each["other_end_users"] for name, each in listed.items()} == {"own": 0, "shared": 1}
@@ -37,7 +28,7 @@ def test_the_manifest_names_what_could_not_be_included(project, monkeypatch):
     project.record(agent(1, "own", "ann"))
     monkeypatch.setattr(limits, "MAX_EXPORT_BYTES", 1)
 
-    manifest, files = exported(project, "ann")
+    manifest, files = exported_user(project, "ann")
 
     assert (manifest["is_complete"], files) == (False, {})
     assert "the most that one export holds" in manifest["conversations"][0]["missing"][0]
@@ -48,7 +39,7 @@ def test_the_manifest_names_turns_that_only_a_quarantined_span_leads_to(project,
     project.record(agent(1, "own", "ann", trace=1), agent(2, "own", "ann", name="poison", trace=1))
     project.record(agent(1, "unseen", "ann", name="poison", trace=2), agent(1, "other", "bob", name="poison", trace=3))
 
-    manifest, _ = exported(project, "ann")
+    manifest, _ = exported_user(project, "ann")
 
     assert "Spans in quarantine: 1." in manifest["conversations"][0]["missing"][0]
     assert "in other turns: 1." in manifest["missing"][0]

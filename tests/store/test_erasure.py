@@ -17,28 +17,12 @@ from playhead_server.storage.models import Segment
 from playhead_server.storage.objects.base import StoreTrouble
 from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.keyrings import receipt_secret
-from tests.store.test_indexer import with_a_bug_in_the_mapper
+from tests.store.removing import erase, hold
 from tests.support.annotations import add, listed
 from tests.support.erasing import ask, exported, from_now, names, state, turn
+from tests.support.everything import with_a_bug_in_the_mapper
 from tests.support.spans import agent, chat, log, span, tool
-from tests.support.stored import objects_of, stored_spans
-
-
-def erase(project, **subject):
-    erasure = ask(project, **subject)
-    maintain()
-    return state(project, erasure)
-
-
-def hold(project, external_id):
-    [conversation] = project.conversations(external_id=external_id)
-    answer = project.call("POST", f"/conversations/{conversation['id']}/holds", {"reason": "A case."})
-    assert answer.status < 300, answer.body
-    return conversation, answer.json()
-
-
-def stored_text(project):
-    return b"".join(record.body for record in stored_spans(project))
+from tests.support.stored import objects_of, stored_text
 
 
 def rollups_of(project):

@@ -11,7 +11,7 @@ from playhead_server.experiments import limits, pausing, scripts
 from playhead_server.experiments.models import Experiment, Runner
 from playhead_server.experiments.tidying import tidy_experiments
 from playhead_server.tenancy.models import Member
-from tests.store.test_retention import ago
+from tests.store.clock import ago
 from tests.support.annotations import Teammate, event_id
 from tests.support.branching import RUNNER, Run, add_runner, arm, branch, launch, recorded, rerun_spans
 from tests.support.team import audit

@@ -2,24 +2,20 @@
 
 import json
 
-import pytest
 from django.utils import timezone
 
 from playhead_server.config.jobs import maintain
 from playhead_server.conversations.keeps.models import Keep
 from playhead_server.failures.jobs import judge_due
 from playhead_server.failures.models import Failure, Proof, Quote, Run
-from tests.store.test_end_user_export import exported
-from tests.store.test_erasure import erase, hold
-from tests.store.test_redaction import set_rules
-from tests.store.test_retention import ago
+from tests.store.clock import ago
+from tests.store.removing import erase, exported_user, hold, set_rules
+from tests.support.backends import only_sqlite
 from tests.support.branching import arm, branch, branches
 from tests.support.erasing import ask, from_now, names
 from tests.support.failing import contains, failed, judged, mark, reply, shown, verification
 from tests.support.keeping import decide, named, pin, record_selectively
 from tests.support.spans import chat
-
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 def rows(project):
@@ -59,7 +55,7 @@ def test_a_failure_keeps_its_recordings_past_retention_but_for_those_of_regressi
     assert (names(project), branches(project), rows(project)) == ([], set(), [0] * 5)
 
 
-@on_one_database
+@only_sqlite
 def test_selective_recording_keeps_a_failures_payloads_and_a_pin_comes_and_goes_beside_it(project):
     record_selectively(project)
     conversation, _ = failed(project)
@@ -97,7 +93,7 @@ def test_erasure_takes_a_failure_with_its_runs_and_proofs(project):
     assert project.call("GET", f"/failures/{failure['id']}").status == 404
 
 
-@on_one_database
+@only_sqlite
 def test_a_conversation_that_goes_on_after_an_erasure_is_no_longer_kept(project):
     story(project)
     ask(project, user_id="ann")
@@ -107,7 +103,7 @@ def test_a_conversation_that_goes_on_after_an_erasure_is_no_longer_kept(project)
     assert (named(project, "talk")["is_failure"], rows(project)) == (False, [0] * 5)
 
 
-@on_one_database
+@only_sqlite
 def test_a_legal_hold_keeps_a_failure_from_erasure(project):
     _, failure = failed(project)
     hold(project, "talk")
@@ -116,7 +112,7 @@ def test_a_legal_hold_keeps_a_failure_from_erasure(project):
     assert shown(project, failure) == failure
 
 
-@on_one_database
+@only_sqlite
 def test_erasing_only_a_runs_recording_takes_what_its_result_quotes(project):
     failure, experiment, verified, _ = story(project)
     assert "first secret" in shown(project, failure, experiment)["result"]["reason"]
@@ -127,7 +123,7 @@ def test_erasing_only_a_runs_recording_takes_what_its_result_quotes(project):
     assert [proof["has_recording"] for proof in shown(project, failure)["proofs"]] == [False]
 
 
-@on_one_database
+@only_sqlite
 def test_a_run_that_came_to_nothing_goes_with_its_experiment(project):
     conversation, _ = failed(project, contains("Yes"))
     with ago(days=2):
@@ -138,11 +134,11 @@ def test_a_run_that_came_to_nothing_goes_with_its_experiment(project):
     assert rows(project)[1] == 0
 
 
-@on_one_database
+@only_sqlite
 def test_an_end_users_export_holds_their_failures(project):
     failure, *_ = story(project)
 
-    manifest, files = exported(project, "ann")
+    manifest, files = exported_user(project, "ann")
 
     [name] = [name for name in files if name.endswith(".failures.json")]
     [found] = json.loads(files[name])
@@ -151,7 +147,7 @@ def test_an_end_users_export_holds_their_failures(project):
     assert "second secret" in found["runs"][2]["result"]["reason"]
 
 
-@on_one_database
+@only_sqlite
 def test_what_results_and_runs_quote_is_redacted_and_encrypted(project):
     conversation, failure = failed(project, contains("Yes"), expected="Tell Annabel yes.")
     unjudged = mark(project, conversation)

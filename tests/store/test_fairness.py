@@ -3,12 +3,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from django.db import connection
 
 from playhead_server.ingest import crowding, inbox, indexer, standby
 from playhead_server.ingest.crowding import Lanes
 from playhead_server.ingest.indexer import index_round
+from tests.support.backends import only_sqlite
 from tests.support.processes import wait_for
 from tests.support.spans import export_request, span
 
@@ -49,7 +49,7 @@ def test_a_quiet_tenant_is_indexed_while_floods_hold_both_the_job_and_a_standby(
     assert [flood.stats()["events"] for flood in floods] == [3, 3, 3]
 
 
-@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+@only_sqlite
 def test_a_tenant_with_no_room_to_wait_is_asked_to_retry_and_no_other_is(project, new_project, monkeypatch):
     lanes, body = Lanes(1, room=0), export_request([span(1)])
     monkeypatch.setattr(crowding, "_working", lambda: lanes)

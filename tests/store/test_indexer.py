@@ -5,7 +5,6 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from playhead_server.conversations import readings
 from playhead_server.db import bulk
 from playhead_server.ingest import inbox, indexer
 from playhead_server.ingest.indexer import index_round
@@ -13,20 +12,10 @@ from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.ingest.quarantine import retry_quarantined
 from playhead_server.otlp.protobuf import read_protobuf
 from playhead_server.tenancy.models import Project
+from tests.support.everything import with_a_bug_in_the_mapper
 from tests.support.processes import wait_for
 from tests.support.spans import agent, chat, export_request, span
 from tests.support.stored import stored_spans
-
-
-def with_a_bug_in_the_mapper(monkeypatch):
-    real = readings.read_facts
-
-    def faulty(view, *settings):
-        if view.span.name == "poison":
-            raise ValueError(f"cannot read {view.attributes['text']}")
-        return real(view, *settings)
-
-    monkeypatch.setattr(readings, "read_facts", faulty)
 
 
 def with_a_bug_that_the_database_catches(monkeypatch):

@@ -9,29 +9,15 @@ import pytest
 from playhead_server.failures import limits
 from playhead_server.failures.judge.prompts import verdict_in
 from playhead_server.failures.models import Quote, Run
-from playhead_server.gateway.upstreams import parse_upstreams
 from playhead_server.tenancy.audit.models import Entry
+from tests.support.backends import only_sqlite
 from tests.support.failing import failed, give, judged, reply, shown, verification
-from tests.support.scripted_model import Reply, ScriptedModel
+from tests.support.scripted_model import Reply
 from tests.support.spans import tool
 
-pytestmark = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+pytestmark = only_sqlite
 KEY = "sk-zq7member0123456789abcdef"
 JUDGE = {"type": "judge", "upstream": "openai", "model": "gpt-4o-mini"}
-
-
-@pytest.fixture(scope="module")
-def provider():
-    with ScriptedModel() as model:
-        yield model
-
-
-@pytest.fixture
-def model(provider, settings_override):
-    provider.replies.clear()
-    provider.requests.clear()
-    settings_override(GATEWAY_UPSTREAMS=parse_upstreams(f"openai={provider.url}/v1"))
-    return provider
 
 
 def says(verdict, reason="It says yes.", **more):

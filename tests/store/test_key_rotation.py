@@ -28,14 +28,13 @@ from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy import keyrings
 from tests.support.alerts import add_destination
 from tests.support.annotations import add
+from tests.support.backends import only_postgres, only_sqlite
 from tests.support.erasing import ask, exported, from_now, names, turn
 from tests.support.everything import fill
 from tests.support.keeping import named
 from tests.support.searching import search
 from tests.support.spans import agent, tool
 from tests.support.team import audit
-
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 UNDER_THE_ROOT_KEY = {
     "tenancy.Installation.root_key_check",
@@ -113,7 +112,7 @@ def objects(project):
     return {found: store.get(found.key) for found in store.list(keys.segments_of(project.tenant, project.id))}
 
 
-@on_one_database
+@only_sqlite
 def test_every_binary_column_is_rotated_or_is_known_not_to_be_under_a_data_key():
     binary = [
         f"{model._meta.label}.{field.name}"
@@ -175,7 +174,7 @@ def test_a_rotation_that_is_stopped_after_every_step_carries_on_from_there(proje
     assert progress(project)["completed_at"]
 
 
-@on_one_database
+@only_sqlite
 def test_what_a_stalled_writer_commits_late_keeps_the_old_key_until_it_has_moved_too(project):
     stale = keyrings.keyring_of(UUID(project.tenant))
     start(project)
@@ -207,7 +206,7 @@ def test_an_edit_between_reading_and_rewriting_is_not_lost(project):
     assert [one["text"] for one in project.every(f"/conversations/{named(project, 'c')['id']}/notes")] == ["After"]
 
 
-@on_one_database
+@only_sqlite
 def test_an_indexer_that_read_a_title_before_it_moved_does_not_write_it_back(project):
     project.record(agent(1, "c", question="The title"))
     start(project)
@@ -223,7 +222,7 @@ def test_an_indexer_that_read_a_title_before_it_moved_does_not_write_it_back(pro
     assert (in_use(project), named(project, "c")["event_count"]) == ({2}, 2)
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 def test_a_claimed_batch_is_not_waited_for_but_the_rotation_is_not_complete_without_it(project):
     project.send(agent(1, "c"))
     claimed, released = threading.Event(), threading.Event()
@@ -249,7 +248,7 @@ def test_a_claimed_batch_is_not_waited_for_but_the_rotation_is_not_complete_with
     project.settle()
 
 
-@on_one_database
+@only_sqlite
 def test_a_damaged_value_holds_up_nothing_and_keeps_its_key_until_it_is_mended(project):
     project.record(agent(1, "c", question="The title"))
     traces = Trace.objects.filter(project_id=project.id)
@@ -266,7 +265,7 @@ def test_a_damaged_value_holds_up_nothing_and_keeps_its_key_until_it_is_mended(p
     assert (progress(project)["older_versions"], progress(project)["unreadable"], in_use(project)) == (0, 0, {2})
 
 
-@on_one_database
+@only_sqlite
 def test_a_second_rotation_takes_over_from_the_first_and_their_number_is_limited(project):
     project.record(agent(1, "c", question="The title"))
     start(project)

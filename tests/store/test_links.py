@@ -1,21 +1,10 @@
 import json
 
+from tests.store.linking import links, visit
 from tests.support.dialogue import call, event_id, memory_read, memory_write, own, retrieval, said
-from tests.support.spans import agent, span
+from tests.support.spans import span
 
 POSTAGE = "Postage is free with our prepaid label, which you can print from the Orders page of your account."
-
-
-def links(project, number, trace=1):
-    [conversation] = project.conversations(trace_id=f"{trace:032x}")
-    return project.get(f"/conversations/{conversation['id']}/events/{event_id(number, trace)}/links")
-
-
-def visit(project, trace, user, step, *arguments):
-    at = trace * 1000
-    project.record(
-        agent(1, f"talk-{trace}", user, trace=trace, at=at), step(2, *arguments, trace=trace, parent=1, at=at)
-    )
 
 
 def test_each_chunk_says_whether_it_reached_a_prompt(project):

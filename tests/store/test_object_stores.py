@@ -10,9 +10,10 @@ from playhead_server.storage.objects import s3 as s3_module
 from playhead_server.storage.objects.base import ObjectMissing, StoreTrouble, side_by_side
 from playhead_server.storage.objects.folder import FolderStore
 from playhead_server.storage.objects.s3 import S3Store
+from tests.support.backends import only_sqlite
 from tests.support.relay import Relay
 
-pytestmark = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+pytestmark = only_sqlite
 
 
 @pytest.fixture(params=["folder", "bucket", "versioned bucket"])

@@ -13,6 +13,7 @@ from playhead_server.tenancy.models import Member, Tenant, User
 from playhead_server.tenancy.provisioning import add_member
 from tests.store.routes import TENANT_ROUTES
 from tests.support.annotations import Teammate
+from tests.support.backends import only_sqlite
 from tests.support.erasing import turn
 from tests.support.operating import Operator
 from tests.support.route_ids import id_makers
@@ -62,7 +63,7 @@ def test_operating_needs_the_csrf_token(project, operator):
         )
 
 
-@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+@only_sqlite
 def test_every_route_of_a_tenant_is_a_404_to_an_operator(project, operator):
     project.record(*turn(1, "talk", "ann", "Hello"), tool(3, parent=1), graph_run(9, {"note": "Hello"}, parent=1))
     ids = {name: cache(make) for name, make in id_makers(project).items()}

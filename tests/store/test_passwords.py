@@ -14,13 +14,13 @@ from playhead_server.tenancy.roles import Role
 from playhead_server.tenancy.signon import resets
 from playhead_server.tenancy.signon.options import backends
 from tests.support.alerts import MailServer
+from tests.support.backends import only_sqlite
 from tests.support.signon import Visitor, logged_in, new_email, totp_code
 from tests.support.stack import PASSWORD
 from tests.support.team import audit, invite, members
 
 NEW = "another long password"
 PUBLIC_URL = "https://playhead.example"
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 def add(project, role="viewer", email=None):
@@ -104,7 +104,7 @@ def test_changing_a_password_logs_out_only_the_other_sessions(project):
     assert [Visitor().log_in(email, tried).status_code for tried in (PASSWORD, NEW)] == [400, 200]
 
 
-@on_one_database
+@only_sqlite
 def test_a_change_needs_the_current_password_and_a_good_new_one(project):
     visitor = logged_in(add(project))
     assert "current password" in visitor.call("PUT", "/account/password", new_password=NEW).json()["detail"]
@@ -113,7 +113,7 @@ def test_a_change_needs_the_current_password_and_a_good_new_one(project):
     assert change(visitor).status_code == 429
 
 
-@on_one_database
+@only_sqlite
 def test_one_who_has_only_had_a_link_sets_a_first_password(project):
     assert by_link(project.email).call("PUT", "/account/password", new_password=NEW).status_code == 204
     assert logged_in(project.email, NEW)
@@ -131,7 +131,7 @@ def test_one_who_has_only_had_a_link_sets_a_first_password(project):
         "POST /members/{}/password-reset",
     ],
 )
-@on_one_database
+@only_sqlite
 def test_no_token_reaches_a_login(project, route):
     email = add(project)
     answer = project.call(*route.format(members(project)[email]["id"]).split(), {})
@@ -157,14 +157,14 @@ def test_an_emailed_link_starts_with_the_public_url_and_works_once(project, mail
     assert logged_in(email, NEW)
 
 
-@on_one_database
+@only_sqlite
 def test_a_link_expires(project, mail, monkeypatch):
     link = emailed_link(mail, add(project))
     monkeypatch.setattr(resets, "LIFETIME", timedelta(seconds=-1))
     assert "expired" in complete(link).json()["detail"]
 
 
-@on_one_database
+@only_sqlite
 def test_asking_does_not_show_who_has_an_account(project, mail, caplog):
     mail.recipient_reply = b"550 no such mailbox"
     known, unknown = ([ask(email) for _ in range(6)] for email in (add(project), new_email()))
@@ -175,14 +175,14 @@ def test_asking_does_not_show_who_has_an_account(project, mail, caplog):
     assert "refused the recipient" in caplog.text
 
 
-@on_one_database
+@only_sqlite
 def test_without_a_public_url_no_link_is_emailed(project, mail, settings_override):
     settings_override(PUBLIC_URL=None)
     assert "cannot email" in ask(add(project)).json()["detail"]
     assert not Visitor().get("/session").json()["sign_in"]["reset_by_email"]
 
 
-@on_one_database
+@only_sqlite
 def test_a_reset_does_not_get_round_the_second_step(project, mail):
     email, visitor = add(project), Visitor()
     secret, _ = logged_in(email).enrol()
@@ -206,7 +206,7 @@ def test_an_admin_hands_over_a_link(project):
     assert not User.objects.get(email=email).is_email_trusted
 
 
-@on_one_database
+@only_sqlite
 def test_only_an_admin_does_and_never_for_an_owner_or_themselves(project):
     email, team = add(project), {role: add(project, role) for role in Role}
     visitors = {role: logged_in(team[role]) for role in Role}
@@ -215,13 +215,13 @@ def test_only_an_admin_does_and_never_for_an_owner_or_themselves(project):
     assert "your own" in issue(visitors["admin"], project, team["admin"]).json()["detail"]
 
 
-@on_one_database
+@only_sqlite
 def test_where_email_works_an_admin_gets_no_link(project, mail):
     assert "emails reset links" in issue(logged_in(add(project, "admin")), project, add(project)).json()["detail"]
 
 
 @pytest.mark.parametrize("since", ["operator", "member elsewhere", "invited elsewhere", "promoted", "admin demoted"])
-@on_one_database
+@only_sqlite
 def test_an_admins_link_never_leads_further_than_the_admin_could_go(project, new_project, since):
     admin, email = add(project, "admin"), add(project)
     visitor = logged_in(admin)
@@ -239,7 +239,7 @@ def test_an_admins_link_never_leads_further_than_the_admin_could_go(project, new
     assert issue(visitor, project, email).status_code in (400, 403)
 
 
-@on_one_database
+@only_sqlite
 def test_with_passwords_off_only_a_login_link_still_works(project, mail, settings_override):
     email = add(project, "admin")
     with_password, with_link, link = logged_in(email), by_link(email), emailed_link(mail, email)

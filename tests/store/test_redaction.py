@@ -7,16 +7,12 @@ from playhead_server.config.jobs import maintain
 from playhead_server.ingest.quarantine import retry_quarantined
 from playhead_server.redaction.models import RuleSet
 from playhead_server.tenancy.models import Project
+from tests.store.removing import set_rules
 from tests.support.erasing import ask, names, turn
 from tests.support.spans import agent, chat, key_values, log, span
 from tests.support.stored import stored_spans
 
 ANN = "ann@example.com"
-
-
-def set_rules(project, **rules):
-    answer = project.call("PUT", f"/projects/{project.id}/redaction", rules)
-    assert answer.status == 200, answer.body
 
 
 def stored_bytes(project):

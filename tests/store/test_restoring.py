@@ -11,13 +11,14 @@ from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.chosen import object_store
 from playhead_server.tenancy.models import DataKey, Project
 from tests.support.annotations import add, event_id
+from tests.support.backends import only_postgres
 from tests.support.branching import branch, launch, recorded, rerun_spans
 from tests.support.erasing import ask, exported, from_now, names, state, turn
 from tests.support.keeping import named
 from tests.support.stored import stored_spans
 
 # SQLite cannot empty its log within a transaction. tests/service restores real backups of both.
-pytestmark = pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+pytestmark = only_postgres
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from playhead_server.removal import turns
 from playhead_server.removal.registry import CONTENT
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.chosen import object_store
+from tests.store.clock import ago
 from tests.support.annotations import add, listed
 from tests.support.erasing import ask, exported, names, turn
 from tests.support.everything import fill
@@ -20,11 +21,6 @@ from tests.support.searching import search
 from tests.support.stored import stored_spans
 
 DAY = 86_400
-
-
-def ago(**time):
-    """What is done within this was done so long ago."""
-    return mock.patch.object(timezone, "now", return_value=timezone.now() - timedelta(**time))
 
 
 def change_tenant(project, **periods):

@@ -21,12 +21,12 @@ from playhead_server.db import presence
 from playhead_server.ingest.indexer import index_round
 from playhead_server.tenancy import keyrings, provisioning
 from playhead_server.tenancy.models import DataKey
+from tests.support.backends import only_postgres, only_sqlite
 from tests.support.erasing import names
 from tests.support.processes import wait_for
 from tests.support.spans import agent, export_request
 from tests.support.team import audit
 
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 ORIGINAL = settings.ROOT_KEYS.listed[0]
 NEW, OLD = new_entry(), base64.b64encode(ORIGINAL.secret).decode()
 
@@ -56,7 +56,7 @@ def given(folder):
 
 
 @pytest.mark.parametrize("step", ["_write", "record", "scrub_journal"])
-@on_one_database
+@only_sqlite
 def test_killed_after_any_step_the_folder_still_opens_and_the_next_run_finishes(project, folder, given, step):
     project.record(agent(1, "kept"))
     given(folder.root_key_file)
@@ -81,7 +81,7 @@ def test_killed_after_any_step_the_folder_still_opens_and_the_next_run_finishes(
     assert len(audit(project, action="tenant.root_key_rotated")) == 1
 
 
-@on_one_database
+@only_sqlite
 def test_a_process_with_both_keys_wraps_under_the_one_in_use(folder, given, new_project):
     given(f"{NEW},{OLD}")
     before = new_project()
@@ -99,7 +99,7 @@ def test_a_process_with_both_keys_wraps_under_the_one_in_use(folder, given, new_
     assert (names(before), names(after)) == (["before"], ["after"])
 
 
-@on_one_database
+@only_sqlite
 def test_a_process_without_the_new_key_asks_for_another_try_and_harms_nothing(project, folder, given):
     project.send(agent(1, "waiting"))
     given(f"{NEW},{OLD}")
@@ -116,7 +116,7 @@ def test_a_process_without_the_new_key_asks_for_another_try_and_harms_nothing(pr
     assert names(project) == ["waiting"]
 
 
-@on_one_database
+@only_sqlite
 def test_it_refuses_while_a_process_lacks_the_new_key(folder, given):
     label = settings.ROOT_KEYS.label
     presence.stay_present(label)
@@ -130,7 +130,7 @@ def test_it_refuses_while_a_process_lacks_the_new_key(folder, given):
     assert "Everything is under" in rotate_root_key(folder)
 
 
-@on_one_database
+@only_sqlite
 def test_a_damaged_key_stops_it_with_nothing_changed(project, folder, given):
     keys = DataKey.objects.filter(tenant_id=project.tenant)
     wrapped = bytes(keys.get().wrapped)
@@ -144,7 +144,7 @@ def test_a_damaged_key_stops_it_with_nothing_changed(project, folder, given):
     assert keyrings.root_key() == ORIGINAL
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 def test_a_tenant_that_is_being_made_is_waited_for(given):
     given(f"{NEW},{OLD}")
     is_made = threading.Event()

@@ -11,11 +11,9 @@ from playhead_server.tenancy.audit.models import Entry
 from playhead_server.tenancy.models import User
 from playhead_server.tenancy.roles import PROJECT_ROLES, Role
 from tests.store.routes import OTHER_ROUTES, SECRET, TENANT_ROUTES, UNAUDITED, UNFINISHED
+from tests.support.backends import only_sqlite
 from tests.support.route_ids import id_makers
 from tests.support.spans import agent, graph_run, tool
-
-# Every route is called on both, by the test of outsiders.
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 def served_routes(patterns, prefix=""):
@@ -82,6 +80,7 @@ def browser_of(project):
 
 @pytest.mark.parametrize("route", TENANT_ROUTES)
 def test_outsiders_and_other_tenants_get_nothing(ours, theirs, route):
+    """This calls every route on both databases, so the others need only one."""
     method, path = address(route, ours)
     body = body_for(route)
 
@@ -97,7 +96,7 @@ def test_outsiders_and_other_tenants_get_nothing(ours, theirs, route):
 
 
 @pytest.mark.parametrize("route", TENANT_ROUTES)
-@on_one_database
+@only_sqlite
 def test_each_role_gets_what_it_may(ours, route):
     need, _ = TENANT_ROUTES[route]
     for role in Role:
@@ -108,7 +107,7 @@ def test_each_role_gets_what_it_may(ours, route):
 
 
 @pytest.mark.parametrize("route", TENANT_ROUTES)
-@on_one_database
+@only_sqlite
 def test_a_role_in_one_project_reaches_neither_its_sibling_nor_the_tenant(ours, sibling, route):
     need, _ = TENANT_ROUTES[route]
     highest = PROJECT_ROLES[-1][0]
@@ -128,7 +127,7 @@ CHANGES = [route for route in TENANT_ROUTES if not route.startswith("GET")]
 
 
 @pytest.mark.parametrize("route", [r for r in CHANGES if r not in UNFINISHED and not any(p in r for p in UNAUDITED)])
-@on_one_database
+@only_sqlite
 def test_a_change_is_audited_without_its_content(ours, route):
     request, entries = (*address(route, ours), body_for(route)), Entry.objects.filter(tenant_id=ours.tenant)
     before = entries.count()
@@ -138,7 +137,7 @@ def test_a_change_is_audited_without_its_content(ours, route):
 
 
 @pytest.mark.parametrize("route", CHANGES)
-@on_one_database
+@only_sqlite
 def test_a_browser_needs_the_csrf_token_to_post_or_delete(ours, route):
     send, request = browser_of(ours), (*address(route, ours), body_for(route))
 

@@ -6,9 +6,9 @@ import pytest
 
 from playhead._providers import exchange_attributes
 from playhead_server.experiments.again import limits, room
-from playhead_server.gateway.upstreams import parse_upstreams
+from tests.support.backends import only_sqlite
 from tests.support.processes import wait_for
-from tests.support.scripted_model import Reply, ScriptedModel, ToolCall
+from tests.support.scripted_model import Reply, ToolCall
 from tests.support.spans import agent, chat, span
 
 KEY = "sk-zq7/member+0123456789abcdef"
@@ -16,22 +16,6 @@ QUESTION = [{"role": "user", "content": "Weather in Oslo?"}]
 TOOLS = [{"type": "function", "function": {"name": "look", "parameters": {"type": "object"}}}]
 REQUEST = {"model": "gpt-4o-mini", "messages": QUESTION, "tools": TOOLS, "seed": 2**60}
 LOOKS = {"tool_calls": [{"id": "call_1", "function": {"name": "look", "arguments": '{"city": "Oslo"}'}}]}
-
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def provider():
-    with ScriptedModel() as model:
-        yield model
-
-
-@pytest.fixture
-def model(provider, settings_override):
-    provider.replies.clear()
-    provider.requests.clear()
-    settings_override(GATEWAY_UPSTREAMS=parse_upstreams(f"openai={provider.url}/v1,anthropic={provider.url}"))
-    return provider
 
 
 def exchange(number, request, status=200, **fields):
@@ -87,7 +71,7 @@ def test_the_request_as_sent_goes_out_again_and_each_answer_is_compared(project,
     assert (entry["action"], entry["details"]) == ("conversation.call_sent_again", {"upstream": "openai", "tries": 3})
 
 
-@on_one_database
+@only_sqlite
 @pytest.mark.parametrize("upstream", ["anthropic", "openai"])
 def test_an_edited_call_goes_to_another_api_without_hosted_tools(project, model, upstream):
     model.script("Sun.")
@@ -105,7 +89,7 @@ def test_an_edited_call_goes_to_another_api_without_hosted_tools(project, model,
     assert sent["tries"][0]["answer"] == {"text": "Sun.", "tool_calls": []}
 
 
-@on_one_database
+@only_sqlite
 def test_a_third_partys_call_is_rebuilt_unless_its_request_was_recorded_beside_it(project, model):
     model.script(" Fog.\n")
 
@@ -116,7 +100,7 @@ def test_a_third_partys_call_is_rebuilt_unless_its_request_was_recorded_beside_i
     assert (beside["is_reconstructed"], beside["request"]) == (False, REQUEST)
 
 
-@on_one_database
+@only_sqlite
 def test_a_call_that_failed_can_be_sent_and_is_compared_with_nothing(project, model):
     message = {"content": "\ud83d", "tool_calls": [{"function": {"name": "look", "arguments": '{"a": "\\ud83d"}'}}]}
     model.script(Reply(body=json.dumps({"choices": [{"message": message}]}).encode()))
@@ -129,7 +113,7 @@ def test_a_call_that_failed_can_be_sent_and_is_compared_with_nothing(project, mo
     assert "Authorization" not in model.requests[0].headers
 
 
-@on_one_database
+@only_sqlite
 @pytest.mark.parametrize(
     ("reply", "code", "words"),
     [
@@ -158,7 +142,7 @@ def test_an_upstreams_failure_is_that_trys_error_and_never_shows_the_key(project
     assert "zq7" not in answer.body.decode() + caplog.text
 
 
-@on_one_database
+@only_sqlite
 def test_a_silent_upstream_is_given_up_on_and_holds_its_place_until_it_ends(
     project, model, settings_override, monkeypatch
 ):
@@ -174,7 +158,7 @@ def test_a_silent_upstream_is_given_up_on_and_holds_its_place_until_it_ends(
     wait_for(lambda: not room._open, "the place")
 
 
-@on_one_database
+@only_sqlite
 @pytest.mark.parametrize(
     ("number", "asked", "status", "words"),
     [
@@ -197,7 +181,7 @@ def test_what_cannot_be_sent_is_refused_with_the_cause(project, model, number, a
     assert b"zq7" not in answer.body
 
 
-@on_one_database
+@only_sqlite
 def test_with_no_upstream_listed_the_refusal_names_the_setting(project):
     assert project.every(f"/projects/{project.id}/upstreams") == []
     assert "PLAYHEAD_GATEWAY_UPSTREAMS" in send(project).json()["detail"]

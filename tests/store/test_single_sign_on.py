@@ -19,6 +19,7 @@ from playhead_server.config.environment import read_environment
 from playhead_server.tenancy import provisioning
 from playhead_server.tenancy.models import User
 from playhead_server.tenancy.signon.options import parse_group_roles
+from tests.support.backends import only_sqlite
 from tests.support.processes import free_port
 from tests.support.signon import Provider, Visitor, logged_in, new_email
 from tests.support.stack import PASSWORD
@@ -26,7 +27,6 @@ from tests.support.team import audit, invite, members
 
 PUBLIC_URL = "http://127.0.0.1:1234"
 DISCOVERY = "/.well-known/openid-configuration"
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def role_of(person, project):
     return members(project).get(person.address, {}).get("role")
 
 
-@on_one_database
+@only_sqlite
 def test_a_group_gives_an_account_and_a_role(provider, project):
     ann = Person(provider)
     assert ann.sign_on("unmapped", "viewer") is None
@@ -95,7 +95,7 @@ def test_a_group_gives_an_account_and_a_role(provider, project):
     assert 11 * 3600 < ann.client.session.get_expiry_age() <= 12 * 3600
 
 
-@on_one_database
+@only_sqlite
 def test_it_uses_pkce_and_the_public_url_and_keeps_no_token(provider):
     ann = Person(provider)
     assert ann.sign_on("viewer") is None
@@ -141,7 +141,7 @@ def test_groups_give_single_projects_and_move_someone_between_tenants(provider, 
     assert (ann.address in members(project), role_of(ann, other)) == (False, "viewer")
 
 
-@on_one_database
+@only_sqlite
 def test_a_membership_made_by_hand_is_left_alone_and_its_password_too(provider, project):
     ann = Person(provider)
     provisioning.add_member(project.tenant_slug, ann.address, "member", PASSWORD)
@@ -168,7 +168,7 @@ def test_the_last_owner_is_never_removed(provider, project):
         assert [found["role"] for found in ann.get("/projects").json()["results"]] == ["owner"]
 
 
-@on_one_database
+@only_sqlite
 def test_a_stranger_gets_no_account_until_invited(provider, project):
     ann = Person(provider)
     assert (ann.sign_on("unmapped"), ann.has_account) == ("no_access", False)
@@ -179,7 +179,7 @@ def test_a_stranger_gets_no_account_until_invited(provider, project):
     assert (ann.sign_on(), role_of(ann, project)) == (None, "member")
 
 
-@on_one_database
+@only_sqlite
 def test_groups_leave_an_invitation_to_a_higher_role_until_an_admin_removes_the_member(provider, project):
     ann, bob, eve = people = [Person(provider) for _ in range(3)]
     secrets = {}
@@ -196,7 +196,7 @@ def test_groups_leave_an_invitation_to_a_higher_role_until_an_admin_removes_the_
     assert (ann.sign_on("viewer"), role_of(ann, project), role_of(bob, project)) == (None, "owner", "viewer")
 
 
-@on_one_database
+@only_sqlite
 def test_losing_the_last_group_leaves_an_invitation_usable(provider, new_project):
     ann = Person(provider)
     ann.sign_on("viewer")
@@ -205,7 +205,7 @@ def test_losing_the_last_group_leaves_an_invitation_usable(provider, new_project
 
 
 @pytest.mark.parametrize("verified", [None, False, "true", 1])
-@on_one_database
+@only_sqlite
 def test_an_unverified_address_neither_links_nor_creates(provider, project, verified):
     impostor, newcomer = Person(provider, project.email), Person(provider)
     for person in (impostor, newcomer):
@@ -214,7 +214,7 @@ def test_an_unverified_address_neither_links_nor_creates(provider, project, veri
     assert not SocialAccount.objects.filter(user__email=project.email).exists()
 
 
-@on_one_database
+@only_sqlite
 def test_an_address_that_only_lower_cases_to_anothers_is_not_theirs(provider, project):
     provisioning.add_member(project.tenant_slug, "kim@example.com", "admin", None)
     assert Person(provider, "\N{KELVIN SIGN}im@example.com").sign_on() == "unverified"
@@ -230,7 +230,7 @@ def test_once_linked_the_subject_counts_and_not_the_address(provider, project):
     assert audit(project)[-1]["details"] == {"method": "oidc", "reason": "taken"}
 
 
-@on_one_database
+@only_sqlite
 def test_the_same_subject_at_another_issuer_is_someone_else(provider):
     ann = Person(provider)
     ann.sign_on("viewer")
@@ -260,7 +260,7 @@ def test_linking_an_invited_account_throws_out_whoever_held_it(provider, project
     assert project.call("GET", "/projects", token=own).status == 200
 
 
-@on_one_database
+@only_sqlite
 def test_someone_from_the_provider_cannot_gain_a_password(provider, project, settings_override):
     ann = Person(provider)
     ann.sign_on("viewer")
@@ -274,7 +274,7 @@ def test_someone_from_the_provider_cannot_gain_a_password(provider, project, set
     assert audit(project)[-1]["action"] == "login.succeeded"
 
 
-@on_one_database
+@only_sqlite
 def test_only_the_browser_that_began_can_finish_and_only_once(provider):
     ann, other = Person(provider), Person(provider)
     path, query = ann.visit_provider("viewer")
@@ -288,7 +288,7 @@ def test_only_the_browser_that_began_can_finish_and_only_once(provider):
     assert [outcome(ann.client.get(path, query)) for _ in range(2)] == [None, "expired"]
 
 
-@on_one_database
+@only_sqlite
 def test_a_refusal_at_the_provider_ends_on_the_login_page(provider):
     client = Visitor().client
     assert outcome(client.get(*provider.authorize(client.get("/login/oidc").url, action="deny"))) == "denied"
@@ -314,14 +314,14 @@ def with_claims(**changes):
         ("/userinfo", lambda _: [], "not OpenID Connect"),
     ],
 )
-@on_one_database
+@only_sqlite
 def test_an_answer_that_does_not_hold_up_lets_nobody_in(provider, caplog, path, edit, logged):
     provider.edits[path], ann = edit, Person(provider)
     assert (ann.sign_on("viewer"), ann.has_account) == ("provider", False)
     assert logged in caplog.text
 
 
-@on_one_database
+@only_sqlite
 def test_a_provider_that_is_set_up_wrongly_is_explained_in_the_log(provider, caplog, settings_override):
     def begin():
         return outcome(Visitor().client.get("/login/oidc"))
@@ -341,7 +341,7 @@ def test_a_provider_that_is_set_up_wrongly_is_explained_in_the_log(provider, cap
     assert begin() == "off"
 
 
-@on_one_database
+@only_sqlite
 def test_a_provider_that_hangs_holds_only_some_threads(provider, monkeypatch):
     monkeypatch.setattr("playhead_server.tenancy.signon.provider._calls", threading.BoundedSemaphore(1))
     meanwhile = []

@@ -4,10 +4,8 @@ import json
 import re
 import socket
 import threading
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from unittest import mock
 
 import pytest
 from django.db import connections
@@ -17,23 +15,17 @@ from django.utils import timezone
 from playhead_server.config.environment import Email
 from playhead_server.tenancy.models import User
 from playhead_server.tenancy.roles import ABILITIES, Role
+from tests.store.clock import later
 from tests.support.alerts import MailServer
 from tests.support.annotations import Teammate
 from tests.support.erasing import turn
 from tests.support.processes import free_port
 from tests.support.programs import ROOT
+from tests.support.signon import new_email
 from tests.support.spans import export_request
 from tests.support.team import audit, invite, members
 
 PASSWORD = "correct horse battery"
-
-
-def later(**time):
-    return mock.patch.object(timezone, "now", return_value=timezone.now() + timedelta(**time))
-
-
-def new_address():
-    return f"{uuid.uuid4().hex[:8]}@example.com"
 
 
 def follow(invitation, action, client=None, **more):
@@ -68,7 +60,7 @@ def test_the_web_app_is_told_the_table_and_what_the_caller_may_do(project):
 
 
 def test_an_invitation_makes_an_account_logs_it_in_and_works_once(project):
-    email, browser = new_address(), Client()
+    email, browser = new_email(), Client()
     invitation = invite(project, email.upper(), role="viewer")
     assert (invitation["was_emailed"], invitation["email_problem"]) == (False, None)
     assert "link" not in project.every(f"/tenants/{project.tenant}/invitations")[0]
@@ -102,7 +94,7 @@ def test_an_invitation_gives_no_way_into_an_account_that_exists(project, new_pro
 
 
 def test_an_invitation_ends_when_it_expires_is_revoked_or_is_replaced(project):
-    expired, revoked, replaced = (invite(project, new_address(), role="viewer") for _ in range(3))
+    expired, revoked, replaced = (invite(project, new_email(), role="viewer") for _ in range(3))
     project.call("DELETE", f"/invitations/{revoked['id']}")
     newer = invite(project, replaced["email"], role="analyst")
 
@@ -113,7 +105,7 @@ def test_an_invitation_ends_when_it_expires_is_revoked_or_is_replaced(project):
 
 def test_an_invitation_falls_with_its_inviters_role(project):
     inviter, path = Teammate(project, "owner"), f"/tenants/{project.tenant}/invitations"
-    sent = [inviter.call("POST", path, email=new_address(), role=role).json() for role in ("owner", "viewer")]
+    sent = [inviter.call("POST", path, email=new_email(), role=role).json() for role in ("owner", "viewer")]
 
     place(project, inviter, role="admin")
     assert [follow(one, "preview").status_code for one in sent] == [404, 200]
@@ -126,13 +118,13 @@ def test_an_invitation_is_emailed_and_survives_a_mail_server_that_is_away(projec
     project.call("PATCH", f"/tenants/{project.tenant}", {"name": "Acme\nBcc: x@example.com"})
     with MailServer() as mail:
         settings_override(EMAIL=Email("playhead@example.com", {"host": "127.0.0.1", "port": mail.port}))
-        invitation = invite(project, new_address(), role="viewer")
+        invitation = invite(project, new_email(), role="viewer")
     [message] = mail.received
     assert (invitation["was_emailed"], message["To"], message["Bcc"]) == (True, invitation["email"], None)
     assert invitation["link"] in message.get_content()
 
     settings_override(EMAIL=Email("playhead@example.com", {"host": "127.0.0.1", "port": free_port()}))
-    unsent = invite(project, new_address(), role="viewer")
+    unsent = invite(project, new_email(), role="viewer")
     assert (unsent["was_emailed"], "could not be reached" in unsent["email_problem"]) == (False, True)
     assert follow(unsent, "preview").status_code == 200
 
@@ -140,12 +132,12 @@ def test_an_invitation_is_emailed_and_survives_a_mail_server_that_is_away(projec
 def test_an_admin_can_neither_make_nor_touch_an_owner(project):
     admin, other = Teammate(project, "admin"), Teammate(project, "owner")
     ids = {email: member["id"] for email, member in members(project).items()}
-    invited = invite(project, new_address(), role="owner")
+    invited = invite(project, new_email(), role="owner")
     refused = [
         admin.call("PATCH", f"/members/{ids[admin.user.email]}", role="owner"),
         admin.call("PATCH", f"/members/{ids[other.user.email]}", role="viewer"),
         admin.call("DELETE", f"/members/{ids[other.user.email]}"),
-        admin.call("POST", f"/tenants/{project.tenant}/invitations", email=new_address(), role="owner"),
+        admin.call("POST", f"/tenants/{project.tenant}/invitations", email=new_email(), role="owner"),
         admin.call("POST", f"/tenants/{project.tenant}/invitations", email=invited["email"], role="viewer"),
         admin.call("DELETE", f"/invitations/{invited['id']}"),
         admin.call("PATCH", f"/tenants/{project.tenant}", name="Mine"),

@@ -22,6 +22,7 @@ from playhead_server.storage.models import Segment
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import StoreTrouble, side_by_side
 from playhead_server.storage.objects.chosen import object_store
+from tests.support.backends import only_postgres
 from tests.support.erasing import ask, exported, state, turn
 from tests.support.incidents import send_incidents, window
 from tests.support.keeping import named
@@ -182,7 +183,7 @@ def test_the_sweep_takes_old_orphans_of_our_own_tenants_and_nothing_else(mixed, 
     assert object_store().get(another_installs) == b"x"
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 def test_more_than_a_page_of_objects_goes_to_a_versioned_bucket_and_every_version_leaves_it(project, s3, bucket):
     project.record(*(span for n in range(1, 1011) for span in turn(n, f"c{n}", "ann", "hers")))
     project.record(*turn(2000, "bobs", "bob", "his"))

@@ -9,12 +9,11 @@ from allauth.mfa.models import Authenticator
 
 from playhead_server.tenancy import provisioning
 from playhead_server.tenancy.signon import totp
+from tests.support.backends import only_postgres, only_sqlite
 from tests.support.programs import ROOT
 from tests.support.signon import Visitor, logged_in, new_email, totp_code
 from tests.support.stack import PASSWORD
 from tests.support.team import audit
-
-on_one_database = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +33,7 @@ def status_with(email, code):
     return Visitor().log_in(email, code=code).status_code
 
 
-@on_one_database
+@only_sqlite
 def test_enrolling_needs_the_password_and_then_a_code(email):
     visitor = logged_in(email)
     assert visitor.call("POST", "/account/totp").status_code == 400
@@ -51,7 +50,7 @@ def test_enrolling_needs_the_password_and_then_a_code(email):
     assert "already on" in visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["detail"]
 
 
-@on_one_database
+@only_sqlite
 def test_an_enrolment_that_was_left_open_expires(email, monkeypatch):
     visitor = logged_in(email)
     secret = visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["secret"]
@@ -76,7 +75,7 @@ def test_logging_in_takes_both_and_each_code_works_once(project, email):
     ]
 
 
-@on_one_database
+@only_sqlite
 def test_guesses_at_a_code_are_throttled_whatever_their_address(email):
     secret, _ = logged_in(email).enrol()
     assert [status_with(email, "guess ü") for _ in range(5)] == [400] * 5
@@ -96,7 +95,7 @@ def test_a_recovery_code_works_once_and_until_it_is_replaced(project, email):
     assert [status_with(email, code) for code in (codes[1], fresh[1])] == [400, 200]
 
 
-@on_one_database
+@only_sqlite
 def test_turning_it_off_needs_the_password(project, email):
     visitor = logged_in(email)
     visitor.enrol()
@@ -109,7 +108,7 @@ def test_turning_it_off_needs_the_password(project, email):
     assert logged_in(email).get("/account").json()["recovery_codes_left"] == 0
 
 
-@on_one_database
+@only_sqlite
 def test_the_database_holds_no_secret_in_the_clear(email):
     visitor = logged_in(email)
     secret = visitor.call("POST", "/account/totp", current_password=PASSWORD).json()["secret"]
@@ -122,7 +121,7 @@ def test_the_database_holds_no_secret_in_the_clear(email):
         assert get_adapter().decrypt(text).encode() not in text.encode() + base64.b64decode(text)
 
 
-@on_one_database
+@only_sqlite
 def test_answers_that_no_token_can_fuzz_have_the_fields_of_the_schema(email):
     schemas = json.loads((ROOT / "frontend/src/api/openapi.json").read_text())["components"]["schemas"]
     visitor = Visitor()
@@ -133,7 +132,7 @@ def test_answers_that_no_token_can_fuzz_have_the_fields_of_the_schema(email):
         assert answer.keys() == schemas[name]["properties"].keys(), name
 
 
-@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@only_postgres
 @pytest.mark.parametrize("odd", ["\0\ud800", "ü:ü:ü", "x" * 2000], ids=range(3))
 def test_odd_input_is_refused(email, odd):
     visitor = logged_in(email)

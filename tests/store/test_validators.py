@@ -6,13 +6,14 @@ from itertools import count
 import pytest
 
 from tests.support.annotations import event_id
+from tests.support.backends import only_sqlite
 from tests.support.branching import branch, marked
 from tests.support.everything import quarantine
 from tests.support.failing import contains, judged, mark, reply
 from tests.support.keeping import decide, named, record_selectively
 from tests.support.spans import agent, chat, graph_run, span, tool
 
-pytestmark = pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
+pytestmark = only_sqlite
 _traces = count(100, 10)
 IN = {"parent": 1, "at": 5}
 

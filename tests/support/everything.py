@@ -59,3 +59,14 @@ def _experiment_on(project, parent):
     run.finish()
     project.settle()
     add_runner(project)
+
+
+def with_a_bug_in_the_mapper(monkeypatch):
+    real = readings.read_facts
+
+    def faulty(view, *settings):
+        if view.span.name == "poison":
+            raise ValueError(f"cannot read {view.attributes['text']}")
+        return real(view, *settings)
+
+    monkeypatch.setattr(readings, "read_facts", faulty)

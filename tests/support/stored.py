@@ -16,3 +16,7 @@ def stored_spans(project):
 
 def objects_of(project):
     return [found.key for found in object_store().list(keys.segments_of(project.tenant, project.id))]
+
+
+def stored_text(project):
+    return b"".join(record.body for record in stored_spans(project))
