@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 from unittest import mock
 
 import django
@@ -8,8 +9,8 @@ from hypothesis import HealthCheck, settings
 from playhead_server.config.memory import collect_seldom, tune_memory
 from tests.support.databases import new_root_key
 from tests.support.processes import clean_environment
-from tests.support.programs import seaweedfs_program
 from tests.support.s3 import CREDENTIALS, S3
+from tests.support.scheduling import share_out
 from tests.support.services import UnsyncedPostgres
 from tests.support.stack import Stack
 
@@ -19,6 +20,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 collect_seldom()
+Stack.starts_warm = True
 
 # Lets tests import the server's modules. Those that need a database are given one by tests/store/conftest.py.
 _in_process = clean_environment(
@@ -28,6 +30,11 @@ _in_process = clean_environment(
 )
 with mock.patch.dict(os.environ, _in_process, clear=True):
     django.setup()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    share_out(items)
 
 
 def pytest_collection_finish():
@@ -43,34 +50,19 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def waking_s3():
-    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True):
-        server = S3()
-    yield server
-    server.close()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def wake_s3_early(request):
-    """It idles for 15 seconds before it is of use, which other tests can fill."""
-    if seaweedfs_program() and any("s3" in item.fixturenames for item in request.session.items):
-        request.getfixturevalue("waking_s3")
-
-
-@pytest.fixture(scope="session")
-def s3(waking_s3):
+def s3():
     """From now on, this process has its credentials and no others."""
-    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True):
-        yield waking_s3.wait()
+    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True), closing(S3()) as server:
+        yield server.wait()
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def backend(request):
     """A PostgreSQL server, or None for the embedded database."""
     return request.getfixturevalue("postgres") if request.param == "postgres" else None
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(backend, tmp_path_factory):
     """Running, and shared: a test takes a tenant of its own, and leaves the processes alone."""
     with Stack(tmp_path_factory.mktemp("server"), backend) as stack:

@@ -2,10 +2,13 @@
 
 from contextlib import contextmanager
 
+from tests.support.warm import try_warm
+
 
 def maintain(site, *, check=True):
     """Do now what the jobs would do within minutes, sealing included."""
-    site.run("admin", "maintain", check=check, PLAYHEAD_SEAL_AFTER_SECONDS="0")
+    status, _, errors = try_warm(["admin", "maintain"], site.env | {"PLAYHEAD_SEAL_AFTER_SECONDS": "0"}, site.home)
+    assert status == 0 or not check, errors
 
 
 def objects_of(site, project):

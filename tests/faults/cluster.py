@@ -1,6 +1,5 @@
 """Two servers, two workers and a scheduler, on a PostgreSQL, a Redis and a SeaweedFS that nothing else uses."""
 
-import sys
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
@@ -13,12 +12,13 @@ from botocore.exceptions import BotoCoreError, ClientError
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.client import Answer
-from tests.support.processes import clean_environment, free_port, kill, spawn, wait_for
+from tests.support.processes import clean_environment, free_port, kill, wait_for
 from tests.support.s3 import CREDENTIALS, S3
 from tests.support.services import Postgres
 from tests.support.stack import PLAYHEAD, Stack
+from tests.support.warm import spawn_warm
 
-HURRIED = (sys.executable, "-P", Path(__file__).with_name("hurried_playhead.py"))
+HURRIED = Path(__file__).with_name("hurried_playhead.py")
 RECOVERY_SECONDS = 120
 _AIM_SECONDS = 2
 _WRITING = """
@@ -43,7 +43,7 @@ class Member:
 
     def start(self):
         environment = self._stack.env | {"PLAYHEAD_METRICS_ADDRESS": f"127.0.0.1:{self._probe_port}"}
-        self.process = spawn(self._command, self.log, env=environment, cwd=self._stack.home)
+        self.process = spawn_warm(self._command, self.log, env=environment, cwd=self._stack.home)
 
     def start_as_a_supervisor_would(self):
         """Again and again, since a process that finds no database at its start exits."""
@@ -95,7 +95,7 @@ class Cluster:
         self.members = [*self.servers, *self.workers, self.new_scheduler("scheduler")]
 
     def new_scheduler(self, name):
-        return Member(self.stack, name, *HURRIED, "scheduler")
+        return Member(self.stack, name, HURRIED, "scheduler")
 
     def wait_for_bucket(self):
         def takes_objects():

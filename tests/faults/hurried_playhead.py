@@ -1,21 +1,13 @@
-"""The `playhead` command, asking for sealing and tiering every second, so that a fault finds them at work."""
+"""The `playhead` command, asking for sealing and tiering every second, so that a fault finds them at work.
+
+It has to start warm.
+"""
 
 from playhead._cli import main
-from playhead_server.config import startup
+from playhead_server.config.jobs import JOBS
 
-_start = startup.start
-
-
-def start(**options):
-    environment = _start(**options)
-    from playhead_server.config.jobs import JOBS
-
+if __name__ == "__main__":
     for job in JOBS:
         if job.name in ("seal", "tier"):
             object.__setattr__(job, "every_seconds", 1)
-    return environment
-
-
-if __name__ == "__main__":
-    startup.start = start
     main()

@@ -9,13 +9,13 @@ from tests.support.client import Project
 from tests.support.stack import Stack
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def embedded(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("server")) as stack:
         yield stack.start()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def project(embedded):
     """Shared: tests keep apart by using traces and conversations of their own."""
     return embedded.project()
@@ -33,7 +33,7 @@ def playhead(tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def neighbour(embedded, project):
     """Another project of the same tenant."""
     arguments = ["--tenant", project.tenant_slug, "--project", "other", "--email", project.email]
@@ -41,7 +41,7 @@ def neighbour(embedded, project):
     return Project(embedded.request, made, project.tenant_slug, project.email)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def client(embedded, project):
     with Client(embedded.url, project.api_token) as own:
         yield own

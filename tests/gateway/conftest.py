@@ -6,7 +6,7 @@ from tests.support.scripted_model import ScriptedModel
 from tests.support.stack import Stack
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def provider():
     with ScriptedModel() as model:
         yield model
@@ -19,7 +19,7 @@ def model(provider):
     return provider
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def gateway(provider, tmp_path_factory):
     upstreams = f"openai={provider.url}/v1, anthropic={provider.url}, absent=http://127.0.0.1:{free_port()}/v1"
     settings = {
@@ -31,7 +31,7 @@ def gateway(provider, tmp_path_factory):
         yield stack.start()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def gateway_project(gateway):
     return gateway.project()
 

@@ -11,7 +11,7 @@ from tests.support.databases import new_postgres_database, new_root_key
 from tests.support.processes import clean_environment, kill, spawn, wait_for
 from tests.support.stack import PLAYHEAD
 from tests.support.upkeep import admin, refusal
-from tests.support.warm_commands import run_warm
+from tests.support.warm import run_warm
 
 
 @pytest.fixture

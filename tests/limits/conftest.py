@@ -5,11 +5,11 @@ from tests.support.scripted_model import Reply, ScriptedModel
 from tests.support.stack import Stack
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def capped(tmp_path_factory):
     with ScriptedModel(default=Reply(body=b"{}")) as model:
         settings = {"PLAYHEAD_GATEWAY_UPSTREAMS": f"openai={model.url}/v1"}
         with Stack(tmp_path_factory.mktemp("capped"), **settings) as stack:
-            usual, stack.program = stack.program, CAPPED
-            stack.start().program = usual  # only the server is capped
-            yield CappedServer(stack, stack.project())
+            project = stack.project()
+            stack.program, stack.starts_warm = CAPPED, False
+            yield CappedServer(stack.start(), project)

@@ -1,14 +1,17 @@
 """Install Playhead outside the checkout, the ways that users do."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
 from pathlib import Path
 
 import pytest
 
+from playhead_server.web.bundle import INDEX
 from tests.support.processes import clean_environment, wait_for
 from tests.support.programs import ROOT
 from tests.support.stack import Stack
@@ -57,12 +60,38 @@ def without_node(tmp_path_factory):
     return {"PATH": str(folder)}
 
 
+@pytest.fixture
+def with_built_app(tmp_path):
+    """An npm that hands over this checkout's web app. The install from a git URL is the one that really builds it."""
+    (folder := tmp_path / "programs").mkdir()
+    (folder / "node").symlink_to(shutil.which("node"))
+    built = INDEX.parent.relative_to(ROOT)
+    (folder / "npm").write_text(f"""#!/bin/sh -e
+        case "$*" in
+            "ci "*) mkdir node_modules && touch node_modules/library.js ;;
+            "run build") cp -R "{ROOT / built}" "../{built}" ;;
+            *) exit 1 ;;
+        esac""")
+    (folder / "npm").chmod(0o755)
+    return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+
+
+def lend_bytecode(programs):
+    """Spares compiling the same libraries again. Python ignores any that was made from another file."""
+    [theirs], ours = programs.parent.glob("lib/*/site-packages"), Path(sysconfig.get_path("purelib"))
+    for folder, _, _ in list(os.walk(theirs)):
+        compiled = ours / Path(folder).relative_to(theirs) / "__pycache__"
+        if compiled.is_dir():
+            shutil.copytree(compiled, Path(folder, "__pycache__"), dirs_exist_ok=True)
+
+
 def install(requirement, folder, **settings):
     """Returns the new environment's programs."""
     run(UV, "venv", "--python", sys.executable, "venv", cwd=folder)
     options = ["--python", "venv", "--constraint", ROOT / "constraints.txt", "--refresh-package", "playhead"]
     run(UV, "pip", "install", *options, requirement, cwd=folder, **settings)
-    return folder / "venv" / "bin"
+    lend_bytecode(programs := folder / "venv" / "bin")
+    return programs
 
 
 def assert_shows_what_stock_exporters_send(stack):
@@ -85,9 +114,13 @@ def assert_serves_the_web_app(stack):
     assert {stack.request("GET", asset).status for asset in assets} == {200}
 
 
-def test_a_wheel_made_from_the_sdist_needs_no_node_and_has_everything(repository, without_node, tmp_path):
+def test_a_wheel_made_from_the_sdist_needs_no_node_and_has_everything(
+    repository, with_built_app, without_node, tmp_path
+):
     run("git", "clone", repository, "clone", cwd=tmp_path)
-    run(UV, "build", "--python", sys.executable, "--sdist", "--out-dir", "dist", "clone", cwd=tmp_path)
+    run(
+        UV, "build", "--python", sys.executable, "--sdist", "--out-dir", "dist", "clone", cwd=tmp_path, **with_built_app
+    )
     [sdist] = tmp_path.glob("dist/*.tar.gz")
     with tarfile.open(sdist) as archive:
         assert not any("node_modules" in name for name in archive.getnames())
@@ -124,6 +157,7 @@ def test_without_node_the_sdk_installs_alone_and_serve_says_what_is_missing(repo
 
         options = ["--python", "venv", "--constraint", ROOT / "constraints.txt"]
         run(UV, "pip", "install", *options, "./clone[server]", cwd=tmp_path, **without_node)
+        lend_bytecode(programs)
         stack.start()
 
         wait_for(lambda: "Node.js was not found" in stack.log.read_text(), "the explanation")

@@ -9,13 +9,13 @@ from tests.support.scripted_model import ScriptedModel
 from tests.support.stack import Stack
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("server")) as stack:
         yield stack.start()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def project(service):
     """Shared: each test records conversations of its own."""
     return service.project()

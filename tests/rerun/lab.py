@@ -29,6 +29,9 @@ class Lab:
             "ANTHROPIC_API_KEY": "test",
             "LANGSMITH_TRACING": "false",
             "EFFECTS": str(self._effects),
+            # Or each new client reads every public authority's certificate, which costs more than its calls.
+            "SSL_CERT_FILE": "",
+            "SSL_CERT_DIR": str(folder),
         }
 
     def effects(self):

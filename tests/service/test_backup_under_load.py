@@ -60,7 +60,7 @@ def _back_up_under_load(stack, project, folder):
     acknowledged, done, rounds = [], threading.Event(), threading.Semaphore(0)
 
     def send():
-        for number in itertools.takewhile(lambda _: not done.wait(0.05), itertools.count(10)):
+        for number in itertools.takewhile(lambda _: not done.wait(0.2), itertools.count(10)):
             project.send(*turn(number, f"talk {number}", "ann", "Words."))
             acknowledged.append(f"talk {number}")
             brief.send(*turn(number, f"talk {number // 5}", "bob", "Soon expired."))
@@ -76,11 +76,11 @@ def _back_up_under_load(stack, project, folder):
             wait_for(lambda: rounds.acquire(blocking=False) and acknowledged, "cold segments")
             before = list(acknowledged)
             backup = pool.submit(stack.run, "admin", "backup", str(folder))
-            wait_for(lambda: folder.exists() or backup.done(), "the backup to begin")
+            wait_for(lambda: folder.exists() or backup.done(), "the backup to begin", pause=0.05)
             brief.change(retention_seconds=0)
             ask(project, user_id="meanwhile")
             backup.result()
-            assert json.loads(stack.run("admin", "verify", "--json").stdout)["problems"] == []
+            assert json.loads(stack.admin("verify", "--json"))["problems"] == []
         finally:
             done.set()
     for part in load:

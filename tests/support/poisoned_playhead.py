@@ -1,4 +1,4 @@
-"""The `playhead` command with two faults.
+"""The `playhead` command with two faults. It has to start warm.
 
 A span called "poison" cannot be indexed. One called "stuck" stays in the inbox while a file of that name exists.
 """
@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from playhead._cli import main
-from playhead_server.dialects import facts
+from playhead_server.conversations import readings
 
-_read_facts = facts.read_facts
+_read_facts = readings.read_facts
 
 
 def read_facts(view, *arguments):
@@ -21,5 +21,5 @@ def read_facts(view, *arguments):
 
 
 if __name__ == "__main__":
-    facts.read_facts = read_facts
+    readings.read_facts = read_facts
     main()

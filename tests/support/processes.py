@@ -34,11 +34,13 @@ def free_port():
             return port
 
 
-def wait_for(condition, what, seconds=60, pause=0.05):
-    deadline = time.monotonic() + seconds
+def wait_for(condition, what, seconds=60, pause=None):
+    """Without a `pause`, it asks less often as time passes, since asking takes processor time from the work."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
-        time.sleep(pause)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"waited {seconds} s for {what}"
+        time.sleep(pause or min(0.05 + waited / 10, 0.5))
     return result
 
 

@@ -67,7 +67,8 @@ class Postgres:
 class UnsyncedPostgres(Postgres):
     """Each commit still writes its log, so it outlasts `crash`. Only a power cut, which no test makes, would differ."""
 
-    SETTINGS = ("--fsync=off",)
+    # Autovacuum would visit every database that any test has made, once a minute.
+    SETTINGS = ("--fsync=off", "--full_page_writes=off", "--autovacuum=off")
 
 
 class Redis:

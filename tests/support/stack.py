@@ -4,7 +4,6 @@ import http.client
 import json
 import sqlite3
 import subprocess
-import sys
 import uuid
 from contextlib import closing, suppress
 from pathlib import Path
@@ -15,16 +14,19 @@ from tests.support.client import Answer, Project
 from tests.support.databases import new_postgres_database, new_root_key, new_sqlite_database
 from tests.support.processes import clean_environment, free_port, kill, spawn, wait_for
 from tests.support.services import Redis
-from tests.support.warm_commands import run_warm
+from tests.support.warm import PLAYHEAD, run_warm, spawn_warm
 
-PLAYHEAD = Path(sys.executable).with_name("playhead")
-POISONED = (sys.executable, "-P", Path(__file__).with_name("poisoned_playhead.py"))
+POISONED = (Path(__file__).with_name("poisoned_playhead.py"),)
 PASSWORD = "correct horse battery"
 
 
 class Stack:
+    starts_warm = False
+    """Tests set it. Benchmarks do not, since they measure starts and memory."""
+
     def __init__(self, home, postgres=None, *, program=(PLAYHEAD,), from_nothing=False, **settings):
-        """Unless it is `from_nothing`, its database is already migrated."""
+        """Unless it is `from_nothing`, its database is already migrated, and its processes may start warm."""
+        self.starts_warm &= not from_nothing
         self.home, self.postgres, self.program = home, postgres, program
         self.data, self.log = home / "data", home / "playhead.log"
         self.port, self.grpc_port = free_port(), free_port()
@@ -64,7 +66,8 @@ class Stack:
         return self
 
     def spawn(self, role, *arguments):
-        self.processes[role] = spawn([*self.program, role, *arguments], self.log, env=self.env, cwd=self.home)
+        launch = spawn_warm if self.starts_warm else spawn
+        self.processes[role] = launch([*self.program, role, *arguments], self.log, env=self.env, cwd=self.home)
 
     def serve(self, *arguments):
         self.spawn("serve", *self.ports, *arguments)
@@ -80,8 +83,9 @@ class Stack:
             kill(self.processes.popitem()[1])
 
     def run(self, *arguments, check=True, timeout=120, **settings):
+        """In a fresh interpreter."""
         done = subprocess.run(
-            [*self.program, *arguments],
+            [*self._fresh_program, *arguments],
             env=self.env | settings,
             cwd=self.home,
             capture_output=True,
@@ -93,9 +97,14 @@ class Stack:
 
     def admin(self, *arguments, **settings):
         """Sets a test up, more quickly than `run`. Returns what the command printed."""
-        if self.program != (PLAYHEAD,):
+        if self.program != (PLAYHEAD,) and not self.starts_warm:
             return self.run("admin", *arguments, **settings).stdout
-        return run_warm(["admin", *arguments], self.env | settings, self.home)
+        return run_warm(["admin", *arguments], self.env | settings, self.home, self.program)
+
+    @property
+    def _fresh_program(self):
+        """Scripts that wrap `playhead` work only when warm."""
+        return (PLAYHEAD,) if self.starts_warm else self.program
 
     def query(self, statement):
         url = self.env.get("PLAYHEAD_DATABASE_URL")

@@ -1,4 +1,4 @@
-"""The `playhead` command, with troubles that a test brings on and ends.
+"""The `playhead` command, with troubles that a test brings on and ends. It has to start warm.
 
 - A span whose name starts with "noisy" cannot be indexed, and has that name said in every way that reaches a log.
 - One called "held" keeps the index job busy while a file of that name exists, and makes the file "holding".
@@ -14,11 +14,11 @@ from pathlib import Path
 
 from playhead._cli import main
 from playhead_server.config.health import liveness
-from playhead_server.dialects import facts
+from playhead_server.conversations import readings
 
 DRAIN_SECONDS = 777
 LIBRARIES = ("botocore.endpoint", "grpc._server", "django.db.backends", "asyncio")
-_read_facts, _sleep = facts.read_facts, time.sleep
+_read_facts, _sleep = readings.read_facts, time.sleep
 
 
 class _Litter:
@@ -60,5 +60,5 @@ def sleep(seconds):
 
 
 if __name__ == "__main__":
-    facts.read_facts, time.sleep, liveness.STUCK_SECONDS = read_facts, sleep, 2
+    readings.read_facts, time.sleep, liveness.STUCK_SECONDS = read_facts, sleep, 2
     main()

@@ -1,16 +1,14 @@
 """Run the commands that back up, restore and move."""
 
-from tests.support.warm_commands import try_warm
+from tests.support.warm import run_warm, try_warm
 
 
 def admin(environment, *arguments):
-    status, output, errors = try_warm(["admin", *map(str, arguments)], environment, "/")
-    assert status == 0, output + errors
-    return output
+    return run_warm(["admin", *arguments], environment, "/")
 
 
 def refusal(environment, *arguments):
-    status, output, errors = try_warm(["admin", *map(str, arguments)], environment, "/")
+    status, output, errors = try_warm(["admin", *arguments], environment, "/")
     assert status, output
     assert "Error: " in errors, output + errors
     return errors.partition("Error: ")[2].splitlines()[0]

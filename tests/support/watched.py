@@ -1,18 +1,18 @@
 """A stack whose processes log JSON, and each have a metrics port."""
 
 import json
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.processes import free_port, is_listening, spawn, wait_for
+from tests.support.processes import free_port, is_listening, wait_for
 from tests.support.spans import span
 from tests.support.stack import Stack
+from tests.support.warm import spawn_warm
 
-_TROUBLED = (sys.executable, "-P", Path(__file__).with_name("troubled_playhead.py"))
+_TROUBLED = Path(__file__).with_name("troubled_playhead.py")
 _direct = requests.Session()
 _direct.trust_env = False
 
@@ -25,7 +25,7 @@ class WatchedStack(Stack):
     def spawn(self, role, *arguments, name=None):
         port = self.metrics_ports[name or role] = free_port()
         env = self.env | {"PLAYHEAD_METRICS_ADDRESS": f"127.0.0.1:{port}"}
-        self.processes[name or role] = spawn([*_TROUBLED, role, *arguments], self.log, env=env, cwd=self.home)
+        self.processes[name or role] = spawn_warm([_TROUBLED, role, *arguments], self.log, env=env, cwd=self.home)
 
     def probe(self, name, path):
         wait_for(lambda: is_listening(self.metrics_ports[name]), f"the metrics port of {name}")
