@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from playhead._cli import main
-from playhead_server.conversations import readings
+from playhead_server.dialects import facts
 
-_read_facts = readings.read_facts
+_read_facts = facts.read_facts
 
 
 def read_facts(view, *arguments):
@@ -21,5 +21,8 @@ def read_facts(view, *arguments):
 
 
 if __name__ == "__main__":
+    # Not at the top: a worker's replacement for a process imports this file afresh, before Django is set up.
+    from playhead_server.conversations import readings
+
     readings.read_facts = read_facts
     main()

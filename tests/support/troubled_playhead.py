@@ -14,11 +14,11 @@ from pathlib import Path
 
 from playhead._cli import main
 from playhead_server.config.health import liveness
-from playhead_server.conversations import readings
+from playhead_server.dialects import facts
 
 DRAIN_SECONDS = 777
 LIBRARIES = ("botocore.endpoint", "grpc._server", "django.db.backends", "asyncio")
-_read_facts, _sleep = readings.read_facts, time.sleep
+_read_facts, _sleep = facts.read_facts, time.sleep
 
 
 class _Litter:
@@ -60,5 +60,8 @@ def sleep(seconds):
 
 
 if __name__ == "__main__":
+    # Not at the top: a worker's replacement for a process imports this file afresh, before Django is set up.
+    from playhead_server.conversations import readings
+
     readings.read_facts, time.sleep, liveness.STUCK_SECONDS = read_facts, sleep, 2
     main()
