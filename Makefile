@@ -16,8 +16,9 @@ run: $(PYTHON_READY) $(WEB_APP)
 	$(BIN)/playhead serve --demo $(ARGS)
 
 # With --jobs=2, the Python side and the web app's side get ready at the same time.
-test: test-programs lint test-web $(WEB_APP)
-	$(BIN)/pytest --numprocesses=2 $(ARGS)
+# On two cores, a third worker uses the time in which a test waits for a server or a job.
+test: test-programs lint test-web $(WEB_APP) .venv/compiled
+	$(BIN)/pytest --numprocesses=3 --dist=loadgroup --no-loadscope-reorder $(ARGS)
 
 test-web: $(NODE_READY)
 	npm --prefix frontend test
@@ -100,6 +101,11 @@ $(PYTHON_READY): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/uv pip install --python $(BIN)/python $(PINNED) --editable '.[server,dev]' \
 		|| $(BIN)/python -m pip install $(PINNED) --editable '.[server,dev]'
 	@touch $@ $(PYTHON_READY)
+
+# Or every worker would compile the same libraries, side by side. The tests themselves report what fails here.
+.venv/compiled: .venv/installed-dev
+	-$(BIN)/pytest --collect-only >/dev/null
+	@touch $@
 
 $(NODE_READY): frontend/package.json frontend/package-lock.json
 	@command -v npm >/dev/null || { echo "The web app needs Node.js 20.19 or newer, with npm."; exit 1; }
