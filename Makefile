@@ -48,7 +48,7 @@ faults: test-programs
 	$(BIN)/python -m tests.faults $(ARGS)
 
 bench: test-programs
-	$(BIN)/python -m bench.ingest $(ARGS)
+	$(BIN)/python -m bench.compare $(ARGS)
 
 bench-cold: test-programs
 	$(BIN)/python -m bench.cold $(ARGS)

@@ -43,7 +43,7 @@ def measure(conversations: int) -> dict[str, Any]:
         bucket = s3.new_bucket()
         with Stack(Path(home), postgres, **s3.settings(bucket)).start() as stack:
             project = stack.project()
-            ingest(project, load)
+            ingest(stack, project, load)
             project.change(cold_after_seconds=0)
             stack.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0", timeout=None)
             times = export_times(project, talks)

@@ -1,9 +1,9 @@
 """The work on newly arrived records that needs no lock: reading, compressing and encrypting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from operator import itemgetter
 from uuid import UUID
 
 from playhead_server.api.fields import nanoseconds
@@ -25,26 +25,21 @@ from playhead_server.storage.models import Chunk
 
 # An agent's input is what the user wrote. A prompt has that too, but often among pasted documents.
 _ROOT, _AGENT, _PROMPT, _LOGGED = range(4)
+_TITLED = frozenset({Kind.AGENT_RUN, Kind.SPAN, Kind.LLM_CALL})
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Arrival:
     """Spans and log records of one trace, each once."""
 
     trace_key: UUID
     readings: Sequence[Reading]
+    events: list[Event]
+    log_entries: list[LogEntry]
     scores: Sequence[Annotation]
     chunk: Chunk
-    title_rank: bytes | None
-    encrypted_title: bytes | None
-
-    @property
-    def events(self) -> list[Event]:
-        return [reading.row for reading in self.readings if isinstance(reading.row, Event)]
-
-    @property
-    def log_entries(self) -> list[LogEntry]:
-        return [reading.row for reading in self.readings if isinstance(reading.row, LogEntry)]
+    title_rank: bytes | None = None
+    encrypted_title: bytes | None = None
 
 
 def prepare_arrival(reader: Reader, records: Sequence[Record], received_at: datetime) -> Arrival:
@@ -52,36 +47,42 @@ def prepare_arrival(reader: Reader, records: Sequence[Record], received_at: date
     key = ids.trace_key(keyring, reader.project_id, records[0].trace_id)
     readings = []
     scores: list[Annotation] = []
-    # Parsed spans are let go with this, which keeps a batch from needing twice its size in memory.
-    titles: dict[bytes, Callable[[], str | None]] = {}
+    titled: list[tuple[bytes, Record]] = []
     for raw in records:
         if isinstance(raw, RawLog):
             reading = reader.read_log(raw, log := Occurrence.of_log(raw), received_ns)
             evaluations = evaluations_in_log(raw, log)
             if reading.row.has_content:
                 # The history is logged message by message, so the turn's own words come last.
-                titles[reading.rank(_LOGGED, latest_first=True)] = partial(_logged_title, log)
+                titled.append((reading.rank(_LOGGED, latest_first=True), raw))
         else:
             reading = reader.read_span(raw, view := reader.view(raw), received_ns)
             evaluations = evaluations_in_span(view)
             if (priority := _title_priority(reading.row)) is not None:
-                titles[reading.rank(priority)] = partial(read_title, view)
+                titled.append((reading.rank(priority), raw))
         readings.append(reading)
         if evaluations:
             scores += scores_of(reader, reading, evaluations)
     chunk = new_chunk(keyring, reader.project_id, key, records, received_at)
-    for title_rank in sorted(titles):
-        if title := titles[title_rank]():
-            return Arrival(key, readings, scores, chunk, title_rank, Text.TITLE.encrypt(keyring, key, title))
-    return Arrival(key, readings, scores, chunk, None, None)
+    rows = [reading.row for reading in readings]
+    events, log_entries = [row for row in rows if type(row) is Event], [row for row in rows if type(row) is LogEntry]
+    arrival = Arrival(key, readings, events, log_entries, scores, chunk)
+    for title_rank, raw in sorted(titled, key=itemgetter(0)):
+        if title := _title(reader, raw):
+            arrival.title_rank, arrival.encrypted_title = title_rank, Text.TITLE.encrypt(keyring, key, title)
+            break
+    return arrival
 
 
-def _logged_title(log: Occurrence) -> str | None:
-    return title_of(content_in([log], Kind.LLM_CALL))
+def _title(reader: Reader, raw: Record) -> str | None:
+    """It parses the one record again, which costs less than keeping all of them parsed."""
+    if isinstance(raw, RawLog):
+        return title_of(content_in([Occurrence.of_log(raw)], Kind.LLM_CALL))
+    return read_title(reader.view(raw))
 
 
 def _title_priority(event: Event | LogEntry) -> int | None:
-    if not (isinstance(event, Event) and event.has_content):
+    if not (isinstance(event, Event) and event.has_content and event.kind in _TITLED):
         return None
     is_root = event.parent_span_id is None
     if event.kind == Kind.AGENT_RUN or (is_root and event.kind == Kind.SPAN):

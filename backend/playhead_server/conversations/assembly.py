@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
-from playhead_server.conversations import ids
 from playhead_server.conversations.annotations.following import follow_annotations
 from playhead_server.conversations.annotations.models import Annotation
 from playhead_server.conversations.arrivals import Arrival, prepare_arrival
@@ -17,13 +16,13 @@ from playhead_server.conversations.capacity import count_logs, divide_at_capacit
 from playhead_server.conversations.keeps.following import follow_keeps
 from playhead_server.conversations.lone_calls import settle_lone_calls
 from playhead_server.conversations.memory_index import index_memory_writes
-from playhead_server.conversations.models import EndUser, Event, FormerConversation, LogEntry, Participation, Trace
+from playhead_server.conversations.models import Event, FormerConversation, LogEntry, Trace
+from playhead_server.conversations.participation import record_end_users
 from playhead_server.conversations.readings import Reader
 from playhead_server.conversations.texts import Text
 from playhead_server.conversations.totals import REVISED_COLUMNS, refresh_conversations, settle_trace
-from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
-from playhead_server.db.locks import lock_end_users
+from playhead_server.db.among import among
 from playhead_server.otlp.spans import Record
 
 
@@ -33,6 +32,9 @@ class _Stored:
 
     events: list[Event] = field(default_factory=list)
     log_entries: list[LogEntry] = field(default_factory=list)
+
+
+_NOTHING_STORED = _Stored()
 
 
 class Excess(NamedTuple):
@@ -65,7 +67,6 @@ class Additions:
 
 def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
     """Only reads. With `apply_additions`, it makes the same few queries however many arrivals there are."""
-    keyring = reader.keyring
     keys = [arrival.trace_key for arrival in arrivals]
     known = _load_traces(keys)
     plan = Additions(keys, _versions(known))
@@ -73,13 +74,15 @@ def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
     stored = _load_stored([trace.id for trace, _ in fitting if trace.key in known])
     touched = plan.touched
     for trace, sent in fitting:
-        earlier = stored.get(trace.id) or _Stored()
-        if (arrival := _without_repeats(reader, sent, earlier)) is None:
+        earlier = stored.get(trace.id, _NOTHING_STORED)
+        if (arrival := sent if earlier is _NOTHING_STORED else _without_repeats(reader, sent, earlier)) is None:
             continue
         former_id = trace.conversation_id
-        external_id = _adopt_conversation(keyring, trace, arrival)
-        touched[trace.conversation_id] = touched.get(trace.conversation_id) or external_id
-        if former_id != trace.conversation_id:
+        external_id = _adopt_conversation(reader, trace, arrival)
+        key = trace.conversation_id
+        if touched.setdefault(key, None) is None and external_id is not None:
+            touched[key] = Text.CONVERSATION_ID.encrypt(reader.keyring, key, external_id)
+        if former_id != key:
             plan.moved.append(trace.key)
             if trace.key in known:
                 touched.setdefault(former_id, None)
@@ -98,7 +101,7 @@ def apply_additions(reader: Reader, plan: Additions, tally: Callable[[Sequence[E
     tally([*plan.revised, *(event for _, arrival in plan.added for event in arrival.events)])
     bulk.upsert([one.trace for one in plan.excess if not one.trace._state.adding], unique=["key"])
     _write_rows(plan.added, plan.revised)
-    _record_end_users(reader.keyring, plan.added)
+    record_end_users(reader, plan.added)
     index_memory_writes(reader, [reading for _, arrival in plan.added for reading in arrival.readings])
     settle_lone_calls(plan.touched, tally)
     left_by = dict(plan.departures)
@@ -149,7 +152,7 @@ def _scores(added: list[tuple[Trace, Arrival]]) -> list[Annotation]:
 
 
 def _load_traces(keys: list[UUID]) -> dict[UUID, Trace]:
-    return {trace.key: trace for trace in bulk.load(Trace.objects.filter(key__in=keys))}
+    return {trace.key: trace for trace in bulk.load(Trace.objects.filter(among("key", keys)))}
 
 
 def _versions(traces: dict[UUID, Trace]) -> dict[UUID, tuple[object, ...]]:
@@ -173,9 +176,9 @@ def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
 
 def _load_stored(trace_ids: list[int]) -> dict[int, _Stored]:
     stored: dict[int, _Stored] = defaultdict(_Stored)
-    for event in bulk.load(Event.objects.filter(trace_id__in=trace_ids)):
+    for event in bulk.load(Event.objects.filter(among("trace_id", trace_ids))):
         stored[event.trace_id].events.append(event)
-    for entry in bulk.load(LogEntry.objects.filter(trace_id__in=trace_ids)):
+    for entry in bulk.load(LogEntry.objects.filter(among("trace_id", trace_ids))):
         stored[entry.trace_id].log_entries.append(entry)
     return stored
 
@@ -183,20 +186,20 @@ def _load_stored(trace_ids: list[int]) -> dict[int, _Stored]:
 def _without_repeats(reader: Reader, arrival: Arrival, earlier: _Stored) -> Arrival | None:
     span_ids, digests = {event.span_id for event in earlier.events}, {entry.digest for entry in earlier.log_entries}
     fresh = [
-        raw
-        for raw, row, *_ in arrival.readings
-        if not (row.digest in digests if isinstance(row, LogEntry) else row.span_id in span_ids)
+        one.raw
+        for one in arrival.readings
+        if not (one.row.digest in digests if isinstance(one.row, LogEntry) else one.row.span_id in span_ids)
     ]
     if len(fresh) == len(arrival.readings):
         return arrival
     return prepare_arrival(reader, fresh, arrival.chunk.received_at) if fresh else None
 
 
-def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> bytes | None:
+def _adopt_conversation(reader: Reader, trace: Trace, arrival: Arrival) -> str | None:
     """A trace belongs to the conversation that its root names, else its earliest span, or else log, that names any.
 
-    A record that names a branch outranks all that do not. If one of these records now decides, returns the encrypted id
-    that it names.
+    A record that names a branch outranks all that do not. If one of these records now decides, returns the id that it
+    names.
     """
     claims = [(one.rank(_naming_priority(one.row)), one.branch) for one in arrival.readings if one.branch]
     if claims and not trace.is_branch:
@@ -213,9 +216,8 @@ def _adopt_conversation(keyring: Keyring, trace: Trace, arrival: Arrival) -> byt
     if not _outranks(rank, trace.naming_rank):
         return None
     trace.naming_rank = rank
-    key_of = ids.branch_key if trace.is_branch else ids.conversation_key
-    trace.conversation_id = key_of(keyring, trace.project_id, external_id)
-    return Text.CONVERSATION_ID.encrypt(keyring, trace.conversation_id, external_id)
+    trace.conversation_id = (reader.branch_key if trace.is_branch else reader.conversation_key)(external_id)
+    return external_id
 
 
 def _naming_priority(row: Event | LogEntry) -> int:
@@ -240,7 +242,7 @@ def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> Non
     new = {trace.key: trace for trace, _ in added if trace._state.adding}
     bulk.insert(list(new.values()))
     bulk.upsert([trace for trace, _ in added if trace.key not in new], unique=["key"])
-    for key, number in Trace.objects.filter(key__in=new).values_list("key", "id"):
+    for key, number in bulk.fetch(Trace.objects.filter(among("key", new)).values_list("key", "id")):
         new[key].id = number
     for trace, arrival in added:
         for reading in arrival.readings:
@@ -249,38 +251,3 @@ def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> Non
     bulk.insert([entry for _, arrival in added for entry in arrival.log_entries])
     bulk.upsert(revised, unique=["trace_id", "span_id"], update=REVISED_COLUMNS)
     bulk.insert([arrival.chunk for _, arrival in added])
-
-
-def _record_end_users(keyring: Keyring, added: list[tuple[Trace, Arrival]]) -> None:
-    first_named: dict[tuple[int, str], int] = {}
-    for trace, arrival in added:
-        for reading in arrival.readings:
-            if (name := reading.identity.user_id) is not None:
-                start_ns = reading.time_ns
-                first_named[trace.id, name] = min(first_named.get((trace.id, name), start_ns), start_ns)
-    keys = {name: ids.end_user_key(keyring, name) for _, name in first_named}
-    seen_before = [trace.id for trace, _ in added if not trace._state.adding]
-    rows = Participation.objects.filter(trace_id__in=seen_before if keys else [])
-    recorded = {(row.trace_id, row.end_user_id): row.first_named_ns for row in rows}
-
-    # End users are shared between projects, which have separate locks. In one order, two writers cannot deadlock.
-    end_users = [
-        bulk.make(
-            EndUser,
-            id=key,
-            tenant_id=keyring.tenant_id,
-            encrypted_external_id=Text.END_USER_ID.encrypt(keyring, key, name),
-        )
-        for name, key in sorted(keys.items())
-    ]
-    if end_users:
-        lock_end_users(keyring.tenant_id, alone=False)
-    bulk.upsert(end_users, unique=["id"], update=[])
-    participations = [
-        bulk.make(Participation, trace_id=trace_id, end_user_id=keys[name], first_named_ns=start_ns)
-        for (trace_id, name), start_ns in first_named.items()
-        if start_ns < recorded.get((trace_id, keys[name]), start_ns + 1)
-    ]
-    bulk.insert([row for row in participations if (row.trace_id, row.end_user_id) not in recorded])
-    earlier = [row for row in participations if (row.trace_id, row.end_user_id) in recorded]
-    bulk.upsert(earlier, unique=["trace_id", "end_user_id"])

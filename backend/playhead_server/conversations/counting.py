@@ -15,6 +15,7 @@ from playhead_server.dialects.types import Kind
 
 # A model call below one of these is another call, not a second report of the one above.
 _BOUNDARIES = (Kind.TOOL_CALL, Kind.AGENT_RUN)
+_CALL, _EMBEDDING = Kind.LLM_CALL.value, Kind.EMBEDDING.value
 # Keeps thousands of identical parallel calls from being compared with each other.
 LOOK_BACK = 64
 
@@ -41,6 +42,9 @@ class _Below:
     has_cost: bool = False
 
 
+_NOTHING_BELOW = _Below()
+
+
 def count(order: Sequence[Node]) -> dict[int, Verdict]:
     """Verdicts by span id, given a trace in replay order. A span that is left out counts for nothing."""
     verdicts: dict[int, Verdict] = {}
@@ -48,18 +52,20 @@ def count(order: Sequence[Node]) -> dict[int, Verdict]:
     settled: list[list[Node]] = []
     for node in reversed(order):
         event = node.event
-        if event.span_id not in below and event.kind != Kind.LLM_CALL and not _reports_usage(event):
+        is_call, has_tokens = event.kind == _CALL, _has_tokens(event)
+        if not (is_call or has_tokens or event.cost is not None or event.span_id in below):
             continue
-        inner = below.pop(event.span_id, None) or _Below()
+        inner = below.pop(event.span_id, _NOTHING_BELOW)
         calls = _merge_twins(inner.calls)
-        verdicts[event.span_id] = _judge_alone(event, inner)
         outer = below[node.parent_id]
-        outer.has_usage |= inner.has_usage or _has_tokens(event)
-        outer.has_model_usage |= inner.has_model_usage or (_has_tokens(event) and event.kind != Kind.EMBEDDING)
+        outer.has_usage |= inner.has_usage or has_tokens
+        outer.has_model_usage |= inner.has_model_usage or (has_tokens and event.kind != _EMBEDDING)
         outer.has_cost |= inner.has_cost or event.cost is not None
-        if event.kind == Kind.LLM_CALL and len(calls) <= 1:
+        if is_call and len(calls) <= 1:
             calls = calls or [[]]
             calls[0].append(node)
+        else:
+            verdicts[event.span_id] = _judge_alone(event, inner)
         if event.kind in _BOUNDARIES:
             settled += calls
         else:
@@ -75,10 +81,6 @@ def _has_tokens(event: Event) -> bool:
     return event.input_tokens is not None or event.output_tokens is not None
 
 
-def _reports_usage(event: Event) -> bool:
-    return _has_tokens(event) or event.cost is not None
-
-
 def _judge_alone(event: Event, inner: _Below) -> Verdict:
     """For a span that is not itself a model call, and may be repeating what is below it."""
     if not _has_tokens(event):
@@ -89,7 +91,7 @@ def _judge_alone(event: Event, inner: _Below) -> Verdict:
 
 
 def _merge_twins(calls: list[list[Node]]) -> list[list[Node]]:
-    if len(calls) < 2:
+    if len(calls) < 2 or len({node.event.scope_hash for reports in calls for node in reports}) == 1:
         return calls
     merged: list[list[Node]] = []
     alike: dict[tuple[int | None, ...], list[list[Node]]] = defaultdict(list)

@@ -15,6 +15,7 @@ from playhead_server.conversations.counting import LOOK_BACK, is_second_report
 from playhead_server.conversations.models import Event, Provenance, Trace
 from playhead_server.conversations.totals import REVISED_COLUMNS, add_up, settle_trace
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 from playhead_server.dialects.types import Kind
 
 _LONE = Q(trace__event_count=1, parent_span_id=None, kind=Kind.LLM_CALL, input_tokens__isnull=False)
@@ -22,7 +23,7 @@ _LONE = Q(trace__event_count=1, parent_span_id=None, kind=Kind.LLM_CALL, input_t
 
 def settle_lone_calls(conversation_ids: Collection[UUID], tally: Callable[[Sequence[Event]], None]) -> None:
     """Call it under the project's lock, once these conversations' traces are written and before they are added up."""
-    events = Event.objects.filter(trace__conversation_id__in=conversation_ids)
+    events = Event.objects.filter(among("trace__conversation_id", conversation_ids))
     lone = dict(events.filter(_LONE).values_list("trace_id", "trace__conversation_id"))
     if not lone:
         return

@@ -12,6 +12,8 @@ from playhead_server.dialects.interpret import read_content
 from playhead_server.dialects.types import Kind
 from playhead_server.otlp.spans import RawSpan
 
+_WRITE = Kind.MEMORY_WRITE.value
+
 
 def digests_of(keyring: Keyring, memory: Memory) -> tuple[int | None, int | None]:
     """Of its key and of its content."""
@@ -35,9 +37,9 @@ def index_memory_writes(reader: Reader, readings: Sequence[Reading]) -> None:
                 key_digest=key,
                 content_digest=content,
             )
-            for raw, event, *_ in readings
-            if isinstance(event, Event) and event.kind == Kind.MEMORY_WRITE and isinstance(raw, RawSpan)
-            for memory in written_memories(read_content(reader.view(raw)).input)
+            for one in readings
+            if isinstance(event := one.row, Event) and event.kind == _WRITE and isinstance(one.raw, RawSpan)
+            for memory in written_memories(read_content(reader.view(one.raw)).input)
             for key, content in [digests_of(reader.keyring, memory)]
         ]
     )

@@ -5,7 +5,8 @@ from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, OuterRef, Q, Subquery, Sum, UUIDField
+from django.db.models import BigIntegerField, Count, Max, Min, OuterRef, Q, Subquery, Sum, UUIDField
+from django.db.models.functions import Cast
 
 from playhead_server.analysis.sums import known_sum
 from playhead_server.conversations.branches.provenance import SERVED, cost_of, settle_provenance
@@ -14,10 +15,12 @@ from playhead_server.conversations.models import Conversation, Event, LogEntry, 
 from playhead_server.conversations.readings import MAX_DURATION_NS
 from playhead_server.conversations.tree import replay_order
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 from playhead_server.dialects.types import Kind
 
 DERIVED_COLUMNS = (*Verdict._fields, "lacks_parent", "lacks_content", "has_content", "was_redacted", "provenance")
 REVISED_COLUMNS = (*DERIVED_COLUMNS, "series_id", "tallied", "stated_provenance")
+_CALL = Kind.LLM_CALL.value
 _derived = attrgetter(*DERIVED_COLUMNS)
 # A trace of which only log records have arrived is not yet a turn.
 _HAS_EVENTS = Q(event_count__gt=0)
@@ -34,7 +37,7 @@ class _FirstEndUser(Subquery):
 
 
 _AGGREGATES = {
-    **{column: Sum(column) for column in _SUMMED},
+    **{column: Cast(Sum(column), BigIntegerField()) for column in _SUMMED},
     "start_ns": Min("start_ns", filter=_HAS_EVENTS, default=0),
     "end_ns": Max("end_ns"),
     "hot_since": Min("hot_since"),
@@ -80,26 +83,27 @@ def settle_trace(trace: Trace, events: Sequence[Event], log_entries: Sequence[Lo
 
 def add_up(trace: Trace, events: Sequence[Event]) -> None:
     counted = [event for event in events if event.usage_counts]
-    trace.start_ns = min(event.start_ns for event in events)
-    trace.end_ns = max(event.start_ns + (event.duration_ns or 0) for event in events)
+    priced = [(event, cost_of(event)) for event in events if event.cost_counts]
+    trace.start_ns = min([event.start_ns for event in events])
+    trace.end_ns = max([event.start_ns + (event.duration_ns or 0) for event in events])
     trace.duration_us = min(trace.end_ns - trace.start_ns, MAX_DURATION_NS) // 1000
-    trace.input_tokens = known_sum(event.input_tokens for event in counted)
-    trace.cached_tokens = known_sum(event.cached_tokens for event in counted)
-    trace.output_tokens = known_sum(event.output_tokens for event in counted)
+    trace.input_tokens = known_sum([event.input_tokens for event in counted])
+    trace.cached_tokens = known_sum([event.cached_tokens for event in counted])
+    trace.output_tokens = known_sum([event.output_tokens for event in counted])
     if trace.is_branch and any(event.is_call and event.provenance in SERVED for event in events):
         # None would mean unknown.
         trace.input_tokens, trace.output_tokens = trace.input_tokens or 0, trace.output_tokens or 0
-    priced = [event for event in events if event.cost_counts]
-    trace.cost = known_sum(map(cost_of, priced))
-    trace.event_count = len(events)
-    trace.llm_calls = sum(event.is_call for event in events)
-    priced_calls = sum(event.kind == Kind.LLM_CALL and cost_of(event) is not None for event in priced)
-    trace.unpriced_calls = max(trace.llm_calls - priced_calls, 0)
-    trace.error_count = sum(event.failed for event in events)
-    trace.gap_count = any(event.was_redacted for event in events) + sum(
-        event.lacks_parent + event.lacks_content + event.was_trimmed + event.was_cut for event in events
-    )
-    trace.gap_count += trace.is_overfull
+    trace.cost = known_sum([cost for _, cost in priced])
+    calls = errors = gaps = 0
+    was_redacted = False
+    for event in events:
+        calls += event.is_call
+        errors += event.failed
+        gaps += event.lacks_parent + event.lacks_content + event.was_trimmed + event.was_cut
+        was_redacted |= event.was_redacted
+    trace.event_count, trace.llm_calls, trace.error_count = len(events), calls, errors
+    trace.unpriced_calls = max(calls - sum([event.kind == _CALL and cost is not None for event, cost in priced]), 0)
+    trace.gap_count = gaps + was_redacted + trace.is_overfull
 
 
 def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]) -> set[UUID]:
@@ -107,7 +111,7 @@ def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]
 
     `touched` has the encrypted external id of each that may be new.
     """
-    traces = Trace.objects.filter(conversation_id__in=touched)
+    traces = Trace.objects.filter(among("conversation_id", touched))
     rows = traces.values_list("conversation_id", "is_branch").annotate(
         **{f"all_{name}": total for name, total in _AGGREGATES.items()}
     )
@@ -120,9 +124,9 @@ def refresh_conversations(project_id: UUID, touched: Mapping[UUID, bytes | None]
             is_branch=is_branch,
             **dict(zip(_AGGREGATES, totals, strict=True)),
         )
-        for key, is_branch, *totals in rows
+        for key, is_branch, *totals in bulk.fetch(rows)
     ]
     bulk.upsert(conversations, unique=["id"], update=list(_AGGREGATES))
     emptied = touched.keys() - {conversation.id for conversation in conversations}
-    Conversation.objects.filter(id__in=emptied).delete()
+    Conversation.objects.filter(among("id", emptied)).delete()
     return emptied

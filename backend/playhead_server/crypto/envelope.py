@@ -33,7 +33,8 @@ def new_secret() -> bytes:
 
 def encrypt(key: Key, plaintext: bytes, context: bytes) -> bytes:
     """`context` says whose blob this is and which. It is not stored, and decrypting needs it again."""
-    salt, nonce = os.urandom(16), os.urandom(12)
+    random = os.urandom(28)
+    salt, nonce = random[:16], random[16:]
     header = _HEADER.pack(FORMAT_VERSION, key.id, salt, nonce)
     return header + _cipher(key, salt).encrypt(nonce, plaintext, header + context)
 

@@ -3,10 +3,10 @@
 Fields must hold their final values: no defaults, expressions or `auto_now` are applied.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -24,9 +24,19 @@ _SQLITE_VARIABLES = 999
 
 def make(model: type[M], /, **columns: Any) -> M:
     """Like `model(**columns)`, by column name only. The ORM's constructor takes longer than reading the span did."""
+    return _row(model, _defaults(model) | columns)
+
+
+def maker(model: type[M], /, **shared: Any) -> Callable[[dict[str, Any]], M]:
+    """Like `make`, for many rows that have the `shared` columns in common."""
+    template = _defaults(model) | shared
+    return lambda columns: _row(model, template | columns)
+
+
+def _row(model: type[M], columns: dict[str, Any]) -> M:
     row = model.__new__(model)
-    row.__dict__ = _defaults(model) | columns
-    row._state = ModelState()
+    columns["_state"] = ModelState()
+    row.__dict__ = columns
     return row
 
 
@@ -39,7 +49,7 @@ def load(rows: QuerySet[M]) -> list[M]:
     """Like `list(rows)`, for a query with no joins or annotations."""
     model = rows.model
     names = list(_defaults(model))
-    loaded = [make(model, **dict(zip(names, values, strict=True))) for values in fetch(rows.values_list(*names))]
+    loaded = [_row(model, dict(zip(names, values, strict=True))) for values in fetch(rows.values_list(*names))]
     for row in loaded:
         row._state.adding = False
     return loaded
@@ -102,8 +112,8 @@ def _names(columns: list[Column]) -> str:
 
 
 def _values(columns: list[Column], rows: Sequence[Model]) -> Iterator[tuple[Any, ...]]:
-    values = map(attrgetter(*(column.attname for column in columns)), rows)
-    # Of a single name, attrgetter makes no tuple.
+    values = map(itemgetter(*(column.attname for column in columns)), map(vars, rows))
+    # Of a single name, itemgetter makes no tuple.
     return values if len(columns) > 1 else zip(values, strict=True)
 
 

@@ -15,11 +15,11 @@ _read_prefix = json.JSONDecoder(strict=False).raw_decode
 
 
 def is_cut(value: Any) -> bool:
-    if not isinstance(value, str) or not _STRUCTURE.match(value):
+    if not isinstance(value, str) or (closer := _CLOSERS.get(value[:1])) is None:
         return False
     # Parsing every prompt would double the cost of indexing. A cut that happens to fall on the right bracket still
     # gives itself away, because limits are round numbers.
-    if value[-1] == _CLOSERS[value[0]] and len(value) % 50 and len(value) % 64:
+    if (value[-1] == closer and len(value) % 50 and len(value) % 64) or not _STRUCTURE.match(value):
         return False
     try:
         _read_prefix(value)

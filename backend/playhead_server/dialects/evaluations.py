@@ -50,7 +50,7 @@ _NAME_KEYS = frozenset(_LISTED)
 
 def evaluations_in_span(view: SpanView) -> list[Evaluation]:
     """This runs for every span, and hardly any has one."""
-    name_keys = view.attributes.among(_NAME_KEYS)
+    name_keys = _NAME_KEYS.intersection(view.attributes.names)
     found = [_from_attributes(view, key) for key in sorted(name_keys)] if name_keys else []
     if events := view.span.events:
         span = view.span

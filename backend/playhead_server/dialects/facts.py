@@ -1,8 +1,8 @@
 """The few things about a span that are indexed. This runs for every span, so it parses no messages."""
 
 import re
-from typing import NamedTuple
 
+from msgspec import Struct
 from opentelemetry.proto.trace.v1.trace_pb2 import Status
 
 from playhead_server.dialects.coerce import as_name, as_number, first_answer
@@ -22,7 +22,7 @@ _MESSAGES = re.compile(r'\[\{"role": ?"\w+", ?"parts": ?\[\{"type"')
 _WORDS = re.compile(r'"(?:content|text|arguments|response|result|uri|url|file_id)"\s*:')
 
 
-class Facts(NamedTuple):
+class Facts(Struct, frozen=True):
     kind: Kind
     failed: bool
     identity: Identity
@@ -40,8 +40,10 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
     attributes = view.attributes
     shape = shape_of(attributes)
     kind = kind_of(view, shape)
-    payloads = [attributes.first(key) for key in shape.content_keys]
-    has_content = any(map(_says_something, payloads))
+    has_content, was_cut = False, "playhead.truncated" in attributes.names
+    for key in shape.content_keys:
+        payload = attributes.first(key)
+        has_content, was_cut = has_content or _says_something(payload), was_cut or is_cut(payload)
     model = read_name(attributes, shape.model_keys, shape) if shape.model_keys else None
     first_token = None
     if kind is Kind.LLM_CALL:
@@ -59,7 +61,7 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
         first_answer(as_number(dialect.cost(view)) for dialect in shape.cost_speakers) if shape.cost_speakers else None,
         first_token,
         has_content or (bool(view.span.events) and any(map(carries_words, view.span_events()))),
-        "playhead.truncated" in attributes or any(map(is_cut, payloads)),
+        was_cut,
     )
 
 
@@ -88,7 +90,7 @@ def has_failed(view: SpanView, shape: Shape) -> bool:
     if code != Status.STATUS_CODE_UNSET:
         # An explicit OK after an exception event means that the exception was handled.
         return code == Status.STATUS_CODE_ERROR
-    if "error.type" in view.attributes and view.attributes.first("error.type"):
+    if "error.type" in view.attributes.names and view.attributes.first("error.type"):
         return True
     return bool(view.span.events) and any(event.name in EXCEPTION_EVENTS for event in view.span.events)
 

@@ -45,7 +45,7 @@ def read_identity(attributes: Attributes, own: OwnKeys, shape: Shape | None = No
         found = Identity(
             read_name(attributes, shape.conversation_keys, shape), read_name(attributes, shape.user_keys, shape)
         )
-    if None in found and "metadata" in attributes:
+    if "metadata" in attributes.names and None in found:
         metadata = as_mapping(decoded(attributes["metadata"]))
         found = found.or_else(
             Identity(as_name(first_of(metadata, *CONVERSATION_NAMES)), as_name(first_of(metadata, *USER_NAMES)))
@@ -56,7 +56,7 @@ def read_identity(attributes: Attributes, own: OwnKeys, shape: Shape | None = No
 
 
 def read_branch(attributes: Attributes) -> str | None:
-    return as_name(attributes.first(BRANCH)) if BRANCH in attributes else None
+    return as_name(attributes.first(BRANCH)) if BRANCH in attributes.names else None
 
 
 def _own(attributes: Attributes, keys: Keys, shape: Shape) -> str | None:

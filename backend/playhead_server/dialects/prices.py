@@ -59,8 +59,8 @@ def price_nanodollars(
     size = max(usage.input, cached + cache_write)
     return round(
         (size - cached - cache_write) * rates.input.at(size)
-        + cached * rates.cached.at(size)
-        + cache_write * rates.cache_write.at(size)
+        + (cached and cached * rates.cached.at(size))
+        + (cache_write and cache_write * rates.cache_write.at(size))
         + (usage.output or 0) * rates.output.at(size)
         + rates.per_request
     )

@@ -33,7 +33,7 @@ _KNOWN_KEYS = frozenset(key for dialect in DIALECTS for key in dialect.all_keys(
 
 
 def shape_of(attributes: Attributes) -> Shape:
-    return _shape(attributes.among(_KNOWN_KEYS))
+    return _shape(_KNOWN_KEYS.intersection(attributes.names))
 
 
 @lru_cache(maxsize=4096)

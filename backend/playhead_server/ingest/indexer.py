@@ -18,6 +18,7 @@ from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
 from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import claiming, lock_holds_up_ingest, project_lock, unclaimed
+from playhead_server.db.planning import look_up_by_index
 from playhead_server.db.silence import allow_for_work_on
 from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
@@ -52,6 +53,7 @@ def index_turn(tenant_id: UUID, *, unless_begun: bool = False) -> bool:
     With `unless_begun` it leaves the tenant to a worker that has its oldest batch, and so holds its lock.
     """
     with suppress(_Overtaken), claiming():
+        look_up_by_index()
         if not (batches := _claim(tenant_id, unless_begun)):
             return False
         allow_for_work_on(sum(batch.weight for batch in batches))
@@ -155,7 +157,7 @@ def _add_or_quarantine(
     try:
         with transaction.atomic():
             arrivals = arrivals or _prepare(reader, spans)
-            admitted = admit(reader.keyring, project, arrivals)
+            admitted = admit(reader, project, arrivals)
             if plan is None or admitted is not arrivals:
                 plan = plan_additions(reader, admitted)
             ledger = Ledger(project.id)

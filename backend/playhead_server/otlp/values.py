@@ -33,35 +33,34 @@ def plain(value: AnyValue) -> Any:
 class Attributes(Mapping[str, Any]):
     """Decodes a value only when asked for it: indexing reads a few short ones, and skips the prompts."""
 
-    __slots__ = ("_pairs", "_positions")
+    __slots__ = ("_pairs", "names")
 
     def __init__(self, pairs: Sequence[KeyValue]) -> None:
-        self._pairs = pairs
-        # Positions, because protobuf slows down with every message object that is kept alive.
-        self._positions = {pair.key: position for position, pair in enumerate(pairs)}
+        # Protobuf hands over a slice in one step, and is slow to iterate.
+        self._pairs = {pair.key: pair for pair in pairs[:]}
+        self.names = self._pairs.keys()
 
     def __getitem__(self, key: str) -> Any:
-        return plain(self._pairs[self._positions[key]].value)
+        return plain(self._pairs[key].value)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._positions
+        return key in self._pairs
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._positions)
+        return iter(self._pairs)
 
     def __len__(self) -> int:
-        return len(self._positions)
-
-    def among(self, keys: frozenset[str]) -> frozenset[str]:
-        return keys.intersection(self._positions)
+        return len(self._pairs)
 
     def first(self, *keys: str) -> Any:
         """The value of the first of `keys` that has one, else None. Aliases are never added together."""
         for key in keys:
-            if key in self._positions:
-                holder = self._pairs[self._positions[key]].value
-                # Most values are text, which this finds without asking for the type.
-                if (value := holder.string_value or plain(holder)) is not None and value != "":
+            if key in self._pairs:
+                holder = self._pairs[key].value
+                # Most values are text or a count, which this finds without asking for the type.
+                if value := holder.string_value or holder.int_value:
+                    return value
+                if (value := plain(holder)) is not None and value != "":
                     return value
         return None
 

@@ -12,8 +12,9 @@ from playhead_server.api.fields import nanoseconds
 from playhead_server.conversations.arrivals import Arrival
 from playhead_server.conversations.keeps.models import Keep, KeepKind
 from playhead_server.conversations.models import Branch, Trace
-from playhead_server.crypto.keyring import Keyring
+from playhead_server.conversations.readings import Reader
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 from playhead_server.removal.burial import bury, bury_branches_of
 from playhead_server.removal.models import Buried, Progress, Stage, Tombstone
 from playhead_server.removal.sightings import Sighting, sighting_of
@@ -34,10 +35,10 @@ class Screened:
     counts: Counter[str] = field(default_factory=Counter)
 
 
-def admit(keyring: Keyring, project: Project, arrivals: list[Arrival]) -> list[Arrival]:
+def admit(reader: Reader, project: Project, arrivals: list[Arrival]) -> list[Arrival]:
     """The very same list, unless something of it was erased or is for a closed branch. It usually costs two queries."""
     scored = {score.trace_key for arrival in arrivals for score in arrival.scores if score.trace_key}
-    sightings = [sighting_of(keyring, project.id, arrival) for arrival in arrivals]
+    sightings = [sighting_of(reader, arrival) for arrival in arrivals]
     erased = screen(project, sightings, scored).erased
     refused = erased | _bound_for_closed_branches(project, sightings)
     if not refused:
@@ -52,6 +53,8 @@ def admit(keyring: Keyring, project: Project, arrivals: list[Arrival]) -> list[A
 def screen(project: Project, sightings: Sequence[Sighting], other_traces: Collection[UUID] = ()) -> Screened:
     """A turn that began before an erasure, and now turns out to belong to it, goes with all that is stored of it."""
     stones = _stones({*other_traces, *(key for sighting in sightings for key in _keys(sighting))})
+    if not stones:
+        return Screened()
     erased = {key for key, found in stones.items() if any(stone.kind == Buried.TRACE for stone in found)}
     suspects = [one for one in sightings if one.trace_key not in erased and not stones.keys().isdisjoint(_keys(one))]
     if not suspects:
@@ -100,7 +103,7 @@ def _keys(sighting: Sighting) -> list[UUID]:
 
 def _stones(keys: Collection[UUID]) -> dict[UUID, list[_Stone]]:
     # While an erasure waits, the inbox is indexed as usual, so that it finds every conversation that those spans name.
-    rows = Tombstone.objects.filter(key__in=keys).exclude(erasure__stage=Stage.WAITING)
+    rows = Tombstone.objects.filter(among("key", keys)).exclude(erasure__stage=Stage.WAITING)
     stones = defaultdict(list)
     for key, kind, erasure_id, at in rows.values_list("key", "kind", "erasure_id", "erasure__requested_at"):
         stones[key].append(_Stone(kind, erasure_id, nanoseconds(at)))

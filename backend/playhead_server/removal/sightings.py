@@ -9,6 +9,7 @@ from uuid import UUID
 from playhead_server.api.fields import nanoseconds
 from playhead_server.conversations import ids
 from playhead_server.conversations.arrivals import Arrival
+from playhead_server.conversations.readings import Reader
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.dialects.coerce import as_name
 from playhead_server.dialects.identity import Identity, OwnKeys, read_branch, read_identity
@@ -26,10 +27,10 @@ class Sighting(NamedTuple):
     branches: set[UUID]
 
 
-def sighting_of(keyring: Keyring, project_id: UUID, arrival: Arrival) -> Sighting:
-    began_ns = min(nanoseconds(arrival.chunk.received_at), *(reading.time_ns for reading in arrival.readings))
+def sighting_of(reader: Reader, arrival: Arrival) -> Sighting:
+    began_ns = min(nanoseconds(arrival.chunk.received_at), *[reading.time_ns for reading in arrival.readings])
     named, branches = {one.identity for one in arrival.readings}, {one.branch for one in arrival.readings}
-    return _sighting(keyring, project_id, arrival.trace_key, named, branches, began_ns)
+    return _sighting(reader, arrival.trace_key, named, branches, began_ns)
 
 
 def sighting_of_unindexed(keyring: Keyring, project: Project, record: Record, received_at: datetime) -> Sighting:
@@ -47,9 +48,8 @@ def sighting_of_unindexed(keyring: Keyring, project: Project, record: Record, re
         branches = [read_branch(origin.resource) or read_branch(attributes)]
         named = [*_identities(attributes, own), *_identities(origin.resource, own)]
     began_ns = min(filter(None, [time_ns, nanoseconds(received_at)]))
-    return _sighting(
-        keyring, project.id, ids.trace_key(keyring, project.id, record.trace_id), named, branches, began_ns
-    )
+    key = ids.trace_key(keyring, project.id, record.trace_id)
+    return _sighting(Reader(project, keyring), key, named, branches, began_ns)
 
 
 def _identities(attributes: Attributes, own: OwnKeys) -> list[Identity]:
@@ -61,19 +61,12 @@ def _identities(attributes: Attributes, own: OwnKeys) -> list[Identity]:
 
 
 def _sighting(
-    keyring: Keyring,
-    project_id: UUID,
-    key: UUID,
-    named: Iterable[Identity],
-    branches: Iterable[str | None],
-    began_ns: int,
+    reader: Reader, key: UUID, named: Iterable[Identity], branches: Iterable[str | None], began_ns: int
 ) -> Sighting:
-    sighting = Sighting(
-        key, set(), set(), began_ns, {ids.branch_key(keyring, project_id, name) for name in branches if name}
-    )
+    sighting = Sighting(key, set(), set(), began_ns, {reader.branch_key(name) for name in branches if name})
     for conversation_id, user_id in named:
         if conversation_id is not None:
-            sighting.conversations.add(ids.conversation_key(keyring, project_id, conversation_id))
+            sighting.conversations.add(reader.conversation_key(conversation_id))
         if user_id is not None:
-            sighting.end_users.add(ids.end_user_key(keyring, user_id))
+            sighting.end_users.add(reader.end_user_key(user_id))
     return sighting

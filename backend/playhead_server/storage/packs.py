@@ -31,8 +31,10 @@ class Effort(threading.local):
 
 
 QUICK = Effort({_Parameter.compression_level: 1})
-# A batch interleaves many traces. This level looks far enough back to halve it, in about the same time.
-WIDE = Effort({_Parameter.compression_level: 3})
+# A batch interleaves many traces. Looking this far back makes it less than half the size, in less time.
+WIDE = Effort(
+    {_Parameter.compression_level: 1, _Parameter.window_log: 22, _Parameter.hash_log: 16, _Parameter.min_match: 7}
+)
 # Every model call resends the history, so matches lie as far back as the pack is long.
 TIGHT = Effort(
     {_Parameter.compression_level: 6, _Parameter.window_log: 24, _Parameter.enable_long_distance_matching: 1}

@@ -8,6 +8,7 @@ from django.db.models import Q
 from playhead_server.conversations.annotations.models import Annotation, AnnotationKind, Source
 from playhead_server.conversations.models import Trace
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 
 
 def follow_annotations(scores: Sequence[Annotation], moved: Collection[UUID], heirs: Mapping[UUID, UUID]) -> None:
@@ -16,7 +17,7 @@ def follow_annotations(scores: Sequence[Annotation], moved: Collection[UUID], he
     `heirs` has, for each conversation that lost its last trace, the one that its id now leads to.
     A batch that concerns no annotation, as nearly all do, costs one query at most.
     """
-    concerned = Annotation.objects.filter(Q(trace_key__in=moved) | Q(conversation_id__in=heirs))
+    concerned = Annotation.objects.filter(Q(among("trace_key", moved)) | Q(among("conversation_id", heirs)))
     if not (scores or concerned.exists()):
         return
     rows = bulk.load(concerned)

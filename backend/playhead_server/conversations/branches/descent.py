@@ -14,6 +14,7 @@ from playhead_server.conversations.arrivals import Arrival
 from playhead_server.conversations.models import Branch, Conversation, Descent, Participation, Trace
 from playhead_server.conversations.readings import Reader
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 
 Keys = Collection[UUID] | QuerySet[Any, Any]
 _Link = tuple[UUID, UUID, datetime]
@@ -57,7 +58,7 @@ def follow_branches(departures: Sequence[tuple[UUID, Trace]], heirs: Mapping[UUI
             # It only passed through, until the span that marks it came.
             continue
         moved[former].append(trace)
-    for branch_id, former in Descent.objects.filter(source__in=moved).values_list("branch_id", "source"):
+    for branch_id, former in Descent.objects.filter(among("source", moved)).values_list("branch_id", "source"):
         links += [(branch_id, trace.conversation_id, trace.received_at) for trace in moved[former]]
     if links:
         _add(departures[0][1].project_id, links)

@@ -17,7 +17,7 @@ _CALLS = _MODELS.union(CALL_KINDS)
 
 
 def stated_provenance(attributes: Attributes) -> int | None:
-    if PROVENANCE not in attributes:
+    if PROVENANCE not in attributes.names:
         return None
     stated = attributes.first(PROVENANCE)
     if stated == Provenance.EDITED.label and attributes.first(WAS_SENT) is True:
