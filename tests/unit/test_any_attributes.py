@@ -6,6 +6,7 @@ from dataclasses import asdict
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from playhead_server.analysis.chat import answer_in, question_in
 from playhead_server.analysis.clues import other_clues, tool_clues
@@ -51,7 +52,7 @@ def assert_well_formed(messages):
 
 def assert_readable(span):
     facts, content, failure = read_facts(span, OwnKeys(("metadata.id",))), read_content(span), read_failure(span)
-    shown = [facts, read_title(span), asdict(content), failure and asdict(failure)]
+    shown = [astuple(facts), read_title(span), asdict(content), failure and asdict(failure)]
     assert json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
     assert_well_formed((content.input_messages or []) + (content.output_messages or []))
     return content

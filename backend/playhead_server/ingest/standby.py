@@ -64,7 +64,7 @@ def _stand_by(done: threading.Event, small_only: bool) -> None:
             if _serve_the_overdue(small_only):
                 inbox.arrived.set()  # the job may have skipped that tenant, and there may be more
             else:
-                done.wait(_WAIT_SECONDS / 2)
+                done.wait(_WAIT_SECONDS)
     except Exception:
         logger.debug("A standby stopped", exc_info=True)  # the job meets the same failure, and reports it
     finally:
