@@ -15,6 +15,7 @@ from playhead_server.config.memory import tune_memory
 from playhead_server.config.migrating import migrate_patiently
 from playhead_server.config.root_keys import new_entry
 from playhead_server.crypto.root import fingerprint
+from playhead_server.db.creating import create_schema
 from playhead_server.db.durable import write_durably
 from playhead_server.db.locks import migration_lock
 
@@ -108,7 +109,10 @@ def _check_database(migrate: bool) -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if not migrate:
                 raise NotMigrated("The database is not up to date. Run `playhead migrate`.")
-            migrate_patiently()
+            if connection.introspection.table_names():
+                migrate_patiently()
+            else:
+                create_schema(executor)
         if not root_key_fits():
             keys = own_root_keys()
             given = ", ".join(fingerprint(key.id) for key in keys.listed)

@@ -6,34 +6,38 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.migrations import RunPython
 
 
-def store_uncompressed(table: str, column: str) -> RunPython:
+class BeyondModels(RunPython):
+    """Part of the schema that no model declares. A new database gets it too, after all of today's tables."""
+
+
+def store_uncompressed(table: str, column: str) -> BeyondModels:
     """Stop PostgreSQL from trying to compress a column of ciphertext, which only costs time."""
 
     def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         if editor.connection.vendor == "postgresql":
             editor.execute(f'ALTER TABLE "{table}" ALTER COLUMN "{column}" SET STORAGE EXTERNAL')
 
-    return RunPython(apply, RunPython.noop)
+    return BeyondModels(apply, RunPython.noop)
 
 
-def store_inline(table: str) -> RunPython:
+def store_inline(table: str) -> BeyondModels:
     """Keep PostgreSQL from moving values of a few kilobytes to a side table, which makes a scan many times slower."""
 
     def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         if editor.connection.vendor == "postgresql":
             editor.execute(f'ALTER TABLE "{table}" SET (toast_tuple_target = 8160)')
 
-    return RunPython(apply, RunPython.noop)
+    return BeyondModels(apply, RunPython.noop)
 
 
-def create_cache_table(table: str) -> RunPython:
+def create_cache_table(table: str) -> BeyondModels:
     def apply(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         call_command("createcachetable", table, verbosity=0)
 
-    return RunPython(apply, RunPython.noop)
+    return BeyondModels(apply, RunPython.noop)
 
 
-def append_only(table: str, kept_while: str) -> RunPython:
+def append_only(table: str, kept_while: str) -> BeyondModels:
     """Refuse to change a row, or to delete one while `kept_while` holds: SQL in which the row is `OLD`.
 
     SQLite alters a table by remaking it. A migration that does so to one named here must drop and remake the triggers.
@@ -55,4 +59,4 @@ def append_only(table: str, kept_while: str) -> RunPython:
         for statement in on_postgres if editor.connection.vendor == "postgresql" else on_sqlite:
             editor.execute(statement)
 
-    return RunPython(apply)
+    return BeyondModels(apply)
