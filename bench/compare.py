@@ -116,7 +116,9 @@ def report(runs: dict[str, Run]) -> str:
         [
             ["", *runs],
             row("Spans per CPU-second", lambda run: run.cost.spans_per_cpu_second),
-            *ratio("  times MLflow's", lambda run, peer: run.cost.spans_per_cpu_second / peer.cost.spans_per_cpu_second),
+            *ratio(
+                "  times MLflow's", lambda run, peer: run.cost.spans_per_cpu_second / peer.cost.spans_per_cpu_second
+            ),
             row("The same, with sealing", lambda run: run.spans_per_cpu_second_sealed),
             row("Spans a second", lambda run: run.cost.spans_a_second),
             row("Database bytes a span", lambda run: run.bytes_a_span),
