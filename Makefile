@@ -9,7 +9,7 @@ DJANGO := DJANGO_SETTINGS_MODULE=playhead_server.config.settings $(BIN)/django-a
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export npm_config_update_notifier := false
 
-.PHONY: run test test-web test-programs test-frameworks lint lint-python lint-web fuzz faults bench bench-cold bench-fairness bench-queries bench-replay bench-sdk screenshot api-client surface pins
+.PHONY: run test test-web test-programs test-frameworks lint lint-python lint-web fuzz faults bench bench-cold bench-fairness bench-growth bench-lag bench-replay bench-sdk bench-workers screenshot api-client surface pins
 
 # Options for `playhead serve` go in ARGS: make run ARGS="--port 5318 --grpc-port 5317"
 run: $(PYTHON_READY) $(WEB_APP)
@@ -50,14 +50,8 @@ faults: test-programs
 bench: test-programs
 	$(BIN)/python -m bench.compare $(ARGS)
 
-bench-cold: test-programs
-	$(BIN)/python -m bench.cold $(ARGS)
-
-bench-fairness: test-programs
-	$(BIN)/python -m bench.fairness $(ARGS)
-
-bench-queries: test-programs
-	$(BIN)/python -m bench.queries $(ARGS)
+bench-cold bench-fairness bench-growth bench-lag bench-workers: bench-%: test-programs
+	$(BIN)/python -m bench.$* $(ARGS)
 
 bench-replay: test-programs $(WEB_APP)
 	$(BIN)/python -m bench.replay $(ARGS)

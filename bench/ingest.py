@@ -45,8 +45,8 @@ class Cost:
         return self.spans / self.seconds
 
 
-def make_load(conversations: int, seed: int) -> Load:
-    talks = list(workload.conversations(conversations, seed, time.time_ns() - 2 * 3600 * 10**9))
+def make_load(conversations: int, seed: int, hours_ago: int = 2) -> Load:
+    talks = list(workload.conversations(conversations, seed, time.time_ns() - hours_ago * 3600 * 10**9))
     return Load(list(workload.bodies(workload.interleave(talks))), sum(len(talk.spans) for talk in talks))
 
 

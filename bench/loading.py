@@ -4,8 +4,6 @@ import json
 import random
 import shutil
 import signal
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -13,21 +11,31 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 
 from bench import workload
+from bench.ingest import NO_SEALING, SENDERS, await_events, scratch_folder
+from bench.measures import peak_memory_mb, say
 from tests.support.client import Project
 from tests.support.processes import free_port
 from tests.support.programs import need_postgres
 from tests.support.services import Postgres
 from tests.support.stack import Stack
 
-SENDERS = 2
 RARE_WORD, RARE_CONVERSATION = "zyzzyva", "the-rare-one"
 _EVENTS_A_CONVERSATION = 18
 _MINUTE_NS = 60 * 10**9
+
+
+class Loaded(NamedTuple):
+    stack: Stack
+    project: Project
+    start_ns: int
+    """Of its hour of traffic."""
+    peak_mb: dict[str, float]
+    """Of each role's largest process, while that was sent, indexed and sealed."""
 
 
 class KeptPostgres(Postgres):  # type: ignore[misc]
@@ -83,43 +91,44 @@ def _load(stack: Stack, events: int) -> dict[str, Any]:
     rare = workload.Conversation(RARE_CONVERSATION, "the-rare-user", start_ns, random.Random(0))
     rare.turn(tool_calls=0, question=f"What is a {RARE_WORD}?")
     _post(stack.port, project.ingest_key, workload.request(rare.spans).SerializeToString())
-    _say(f"Sending about {events:,} events.")
+    say(f"Sending about {events:,} events.")
     send = partial(_send, stack.port, project.ingest_key, events // _EVENTS_A_CONVERSATION // SENDERS, start_ns)
     with ProcessPoolExecutor(SENDERS) as senders:
         sent = len(rare.spans) + sum(senders.map(send, range(SENDERS)))
-    while (stats := project.stats())["pending"]:
-        time.sleep(1)
-    if stats["events"] != sent:
-        raise SystemExit(f"Not every span was stored: {stats}, expected {sent} events.")
-    _say("Sealing.")
-    stack.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0", timeout=None)
+    await_events(project, sent)
+    say("Sealing the rest.")
+    while stack.query("SELECT 1 FROM conversations_conversation WHERE hot_since IS NOT NULL LIMIT 1"):
+        time.sleep(2)
     with psycopg.connect(stack.env["PLAYHEAD_DATABASE_URL"], autocommit=True) as connection:
         connection.execute("VACUUM ANALYZE")
     return {
         "database": stack.env["PLAYHEAD_DATABASE_URL"].rpartition("/")[2],
         "root_key": stack.env["PLAYHEAD_ROOT_KEY"],
-        "made": {"project": project.id, "tenant": project.tenant, "ingest_key": None, "api_token": project.api_token},
+        "made": {
+            "project": project.id,
+            "tenant": project.tenant,
+            "ingest_key": project.ingest_key,
+            "api_token": project.api_token,
+        },
+        "email": project.email,
         "start_ns": start_ns,
+        "peak_mb": {role: peak_memory_mb(root) for role, root in stack.processes.items()},
     }
 
 
-def _say(text: str) -> None:
-    print(time.strftime("%X"), text, file=sys.stderr, flush=True)
-
-
 @contextmanager
-def loaded(events: int, keep: Path | None) -> Iterator[tuple[Project, int]]:
-    """The project, and when its hour of traffic starts."""
+def loaded(events: int, keep: Path | None) -> Iterator[Loaded]:
+    keep = keep and keep.resolve()
     with ExitStack() as cleanup:
-        home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="playhead-bench-")))
+        home = cleanup.enter_context(scratch_folder())
         record = (keep or home) / f"{events}.json"
         record.parent.mkdir(parents=True, exist_ok=True)
         postgres = cleanup.enter_context(closing(KeptPostgres(keep / str(events)) if keep else Postgres()))
-        settings = {"PLAYHEAD_SEAL_AFTER_SECONDS": "86400"}
-        if kept := record.exists() and json.loads(record.read_text()):
-            settings |= {"PLAYHEAD_DATABASE_URL": postgres.url(kept["database"]), "PLAYHEAD_ROOT_KEY": kept["root_key"]}
-        stack = cleanup.enter_context(Stack(home, postgres, **settings)).start()
-        if not kept:
-            kept = _load(stack, events)
-            record.write_text(json.dumps(kept))
-        yield Project(stack.request, kept["made"], None, None), kept["start_ns"]
+        if not record.exists():
+            with Stack(home, postgres, PLAYHEAD_SEAL_AFTER_SECONDS="30") as loading:
+                record.write_text(json.dumps(_load(loading.start(), events)))
+        kept = json.loads(record.read_text())
+        own = {"PLAYHEAD_DATABASE_URL": postgres.url(kept["database"]), "PLAYHEAD_ROOT_KEY": kept["root_key"]}
+        stack = cleanup.enter_context(Stack(home, postgres, **own, **NO_SEALING)).start()
+        project = Project(stack.request, kept["made"], None, kept["email"])
+        yield Loaded(stack, project, kept["start_ns"], kept["peak_mb"])

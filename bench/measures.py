@@ -34,6 +34,12 @@ def memory_mb(*roots: Root) -> float:
     return sum(process.memory_info().rss for process in family(roots)) / 10**6
 
 
+def peak_memory_mb(root: Root) -> float:
+    """The most that it, or any one of its children, has ever had resident. Only Linux tells."""
+    statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in family([root]))
+    return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) * 1024 / 10**6
+
+
 def postgres_bytes(url: str) -> int:
     """Tables and indexes, without the free space that deleted rows leave for reuse."""
     with psycopg.connect(url, autocommit=True) as connection:

@@ -28,7 +28,7 @@ def install() -> None:
         return
     subprocess.run([sys.executable, "-m", "venv", "--clear", _ENVIRONMENT], check=True)
     wanted = ["--quiet", f"mlflow=={VERSION}", "psycopg2-binary"]
-    python = _ENVIRONMENT / "bin" / "python"
+    python = str(_ENVIRONMENT / "bin" / "python")
     uv = [sys.executable, "-m", "uv", "pip", "install", "--compile-bytecode", "--python", python]
     # uv is several times as quick, but knows nothing of a mirror that is set up for pip.
     if subprocess.run([*uv, *wanted], check=False).returncode:

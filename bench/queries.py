@@ -1,22 +1,12 @@
-"""Time the dashboard, the list, search and explanations over HTTP, on PostgreSQL, at several sizes.
+"""The dashboard, the list, search and explanations over HTTP, about the hour that `loading` sends."""
 
-python -m bench.queries [--events 100000,1000000] [--keep FOLDER] [--json]
-"""
-
-import argparse
-import json
-import platform
-import statistics
-import time
 from collections.abc import Callable
 from datetime import UTC, datetime
-from pathlib import Path
+from timeit import timeit
 from typing import Any
 from urllib.parse import urlsplit
 
-import psutil
-
-from bench.loading import RARE_CONVERSATION, RARE_WORD, loaded
+from bench.loading import RARE_CONVERSATION, RARE_WORD
 from tests.support.client import Project
 
 RUNS = 7
@@ -85,45 +75,11 @@ def _search(project: Project, body: dict[str, Any], to_the_end: bool) -> list[An
     return results
 
 
-def timed(ask: Callable[[], Any], is_right: Callable[[Any], bool]) -> dict[str, Any]:
-    """The first run is checked and not timed, as it also warms the server."""
-    was_right, times = is_right(ask()), []
-    for _ in range(RUNS):
-        started = time.perf_counter()
-        ask()
-        times.append((time.perf_counter() - started) * 1000)
-    return {"median ms": round(statistics.median(times), 1), "slowest ms": round(max(times), 1), "right": was_right}
-
-
-def measure(events: int, keep: Path | None) -> dict[str, Any]:
-    with loaded(events, keep) as (project, start_ns):
-        times = {name: timed(*query) for name, query in queries(project, start_ns).items()}
-        return {"events": project.stats()["events"], "queries": times}
-
-
-def table(sizes: list[dict[str, Any]], ratios: dict[str, float]) -> str:
-    lines = [f"{'ms: median (slowest)':34}" + "".join(f"{size['events']:>13,} events" for size in sizes) + "   ratio"]
-    for name, ratio in ratios.items():
-        cells = ("{median ms:.0f} ({slowest ms:.0f})".format_map(size["queries"][name]) for size in sizes)
-        lines.append(f"{name:34}" + "".join(f"{cell:>20}" for cell in cells) + f"{ratio:8.2f}")
-    return "\n".join(lines)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--events", type=lambda text: sorted(map(int, text.split(","))), default="100000,1000000")
-    parser.add_argument("--keep", type=Path, help="keep the loaded databases here, and use those that are here")
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    sizes = [measure(events, arguments.keep and arguments.keep.resolve()) for events in arguments.events]
-    smallest, largest = sizes[0]["queries"], sizes[-1]["queries"]
-    ratios = {name: round(largest[name]["median ms"] / smallest[name]["median ms"], 2) for name in smallest}
-    machine = f"{psutil.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    results = {"machine": machine, "sizes": sizes, "ratios": ratios}
-    print(json.dumps(results) if arguments.json else f"{machine}\n{table(sizes, ratios)}")
-    if wrong := [name for name in ratios if not all(size["queries"][name]["right"] for size in sizes)]:
-        raise SystemExit(f"Wrong answers: {'; '.join(wrong)}.")
-
-
-if __name__ == "__main__":
-    main()
+def time_queries(project: Project, start_ns: int) -> dict[str, list[float]]:
+    """In milliseconds. The first run of each is checked and not timed, as it also warms the server."""
+    times: dict[str, list[float]] = {}
+    for name, (ask, is_right) in queries(project, start_ns).items():
+        if not is_right(ask()):
+            raise SystemExit(f"A wrong answer: {name}.")
+        times[name] = [timeit(ask, number=1) * 1000 for _ in range(RUNS)]
+    return times

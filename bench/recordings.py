@@ -27,13 +27,13 @@ class Recording:
         return str(re.findall(r"[a-z]+(?: [a-z]+){4}", payload)[0])
 
 
-def many_small_steps(count: int, start_ns: int) -> list[Span]:
+def many_small_steps(count: int, seed: int, start_ns: int) -> list[Span]:
     """Turns of model calls and tools, some of them parallel and a few failed."""
-    rng = random.Random(count)
+    rng = random.Random(seed)
     spans: list[Span] = []
     clock = start_ns
     for number in range(count):
-        values = {"session.id": f"small-{count}", "input.value": prose(rng, 8), "output.value": prose(rng, 12)}
+        values = {"session.id": f"small-{seed}", "input.value": prose(rng, 8), "output.value": prose(rng, 12)}
         span = Span(span_id=rng.randbytes(8), start_time_unix_nano=clock)
         if number % STEPS_A_TURN == 0:
             root, span.trace_id, span.name = span, rng.randbytes(16), "support_agent"

@@ -1,26 +1,29 @@
 """Time the replay in Chromium, against a throwaway Playhead. All times are in milliseconds.
 
-python -m bench.replay [--embedded] [--repeats N] [--json]
+python -m bench.replay [--embedded | --beside EVENTS [--keep FOLDER]] [--repeats N] [--json]
 """
 
 import argparse
 import json
-import platform
 import statistics
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
 from playwright.sync_api import Browser, BrowserContext, Page, StorageState, sync_playwright
 
 from bench import workload
 from bench.ingest import running
+from bench.loading import loaded
+from bench.measures import machine
 from bench.recordings import Recording, many_small_steps, record
 from playhead_server.web.bundle import missing_web_app
 from tests.browser.screens import button, submit_login
+from tests.support.client import Project
 from tests.support.programs import need_chromium
+from tests.support.stack import Stack
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text()
 # Never neighbours, since the next step's payload is fetched ahead. Odd steps are model calls, and even ones tools.
@@ -123,17 +126,17 @@ def time_scrubbing(reader: Reader, recording: Recording) -> dict[str, Any]:
     return {"a frame while scrubbing": frames, "most elements on the page": seen["elements"]}
 
 
-def measure(embedded: bool, repeats: int) -> dict[str, Any]:
-    start_ns = time.time_ns() - 2 * 3600 * 10**9
-    with running(embedded) as stack, sync_playwright() as playwright:
-        project = stack.project()
-        long_run = record(project, workload.long_run(400, 1, start_ns).spans)
-        small = record(project, many_small_steps(10_000, start_ns))
+def measure(stack: Stack, project: Project, repeats: int) -> dict[str, Any]:
+    # A kept database has the last run's conversations, which this seed does not repeat.
+    seed, start_ns = project.stats()["events"] + 1, time.time_ns()
+    with sync_playwright() as playwright:
+        long_run = record(project, workload.long_run(400, seed, start_ns).spans)
+        small = record(project, many_small_steps(10_000, seed, start_ns))
         browser = playwright.chromium.launch(executable_path=need_chromium())
         reader = Reader(browser, stack.url).logged_in(project.email)
         results: dict[str, Any] = {
-            "database": "SQLite" if embedded else "PostgreSQL",
-            "machine": f"{psutil.cpu_count()} cores, {platform.machine()}, Chromium {browser.version}",
+            "database": f"{'PostgreSQL' if stack.postgres else 'SQLite'}, {project.stats()['events']:,} events",
+            "machine": f"{machine()}, Chromium {browser.version}",
         }
         for tier in ("hot", "sealed"):
             if tier == "sealed":
@@ -152,13 +155,22 @@ def in_words(value: Any) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--embedded", action="store_true", help="SQLite, instead of PostgreSQL with Celery")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--embedded", action="store_true", help="SQLite, instead of PostgreSQL with Celery")
+    where.add_argument("--beside", type=int, metavar="EVENTS", help="in a project that has this many already")
+    parser.add_argument("--keep", type=Path, help="as for bench.growth")
     parser.add_argument("--repeats", type=int, default=5, help="how often each conversation is opened")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     if missing := missing_web_app():
         raise SystemExit(missing)
-    results = measure(arguments.embedded, max(1, arguments.repeats))
+    with ExitStack() as cleanup:
+        if arguments.beside:
+            stack, project, *_ = cleanup.enter_context(loaded(arguments.beside, arguments.keep))
+        else:
+            stack = cleanup.enter_context(running(arguments.embedded))
+            project = stack.project()
+        results = measure(stack, project, max(1, arguments.repeats))
     lines = (f"{name:52}{in_words(value)}" for name, value in results.items())
     print(json.dumps(results) if arguments.json else "\n".join(lines))
 

@@ -142,7 +142,9 @@ def _within_capacity(
 def _scores(added: list[tuple[Trace, Arrival]]) -> list[Annotation]:
     """Without those that a branch gives to a turn outside it: an agent that is run again may score its parent."""
     about = {key for trace, sent in added if trace.is_branch for score in sent.scores if (key := score.trace_key)}
-    homes: dict[UUID | None, UUID] = dict(Trace.objects.filter(key__in=about).values_list("key", "conversation_id"))
+    homes: dict[UUID | None, UUID] = {}
+    if about:
+        homes.update(Trace.objects.filter(key__in=about).values_list("key", "conversation_id"))
     return [
         score
         for trace, arrival in added
@@ -245,8 +247,7 @@ def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> Non
     for key, number in bulk.fetch(Trace.objects.filter(among("key", new)).values_list("key", "id")):
         new[key].id = number
     for trace, arrival in added:
-        for reading in arrival.readings:
-            reading.row.trace_id = trace.id
+        bulk.assign([*arrival.events, *arrival.log_entries], trace_id=trace.id)
     bulk.insert([event for _, arrival in added for event in arrival.events])
     bulk.insert([entry for _, arrival in added for entry in arrival.log_entries])
     bulk.upsert(revised, unique=["trace_id", "span_id"], update=REVISED_COLUMNS)

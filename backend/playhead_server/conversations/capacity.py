@@ -16,6 +16,8 @@ SPARE_ROOTS = 100
 
 
 def count_logs(trace_ids: Sequence[int]) -> dict[int, int]:
+    if not trace_ids:
+        return {}
     return dict(LogEntry.objects.filter(trace_id__in=trace_ids).values_list("trace_id").annotate(logs=Count("digest")))
 
 

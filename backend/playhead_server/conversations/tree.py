@@ -38,7 +38,8 @@ def replay_order(events: Iterable[Event]) -> list[Node]:
 def _parents(by_id: dict[int, Event]) -> dict[int, int | None]:
     parents = {key: event.parent_span_id if event.parent_span_id in by_id else None for key, event in by_id.items()}
     walked_from: dict[int, int] = {}
-    for start in by_id:
+    # Only a parent can be part of a loop.
+    for start in by_id.keys() & parents.values():
         path = []
         span_id: int | None = start
         while span_id is not None and span_id not in walked_from:

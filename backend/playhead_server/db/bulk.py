@@ -3,12 +3,16 @@
 Fields must hold their final values: no defaults, expressions or `auto_now` are applied.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeVar
+from uuid import UUID
 
+import msgspec
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import AutoField, DateTimeField, Field, Model, QuerySet, UUIDField
@@ -20,6 +24,7 @@ Column = Field[Any, Any]
 M = TypeVar("M", bound=Model)
 # What any build of SQLite allows in a statement.
 _SQLITE_VARIABLES = 999
+_WRITTEN_AS_IN_JSON = ("smallint", "integer", "bigint", "boolean", "uuid", "timestamp with time zone")
 
 
 def make(model: type[M], /, **columns: Any) -> M:
@@ -67,17 +72,23 @@ def fetch(query: QuerySet[Any, tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:
         return list(cursor.cursor.execute(statement, parameters, binary=True).fetchall())
 
 
+def assign(rows: Iterable[Model], **columns: Any) -> None:
+    """For rows from `make`. The ORM would check each for a related object to forget."""
+    for row in rows:
+        row.__dict__.update(columns)
+
+
 def insert(rows: Sequence[Model]) -> None:
     if not rows:
         return
-    table, columns = _layout(rows[0])
+    table = _table(type(rows[0]))
     if not is_postgres():
-        _insert_into_sqlite(table, columns, rows, "")
+        _insert_into_sqlite(table, rows, "")
         return
-    statement = f"COPY {table} ({_names(columns)}) FROM STDIN (FORMAT BINARY)"
+    statement = f"COPY {table.with_columns} FROM STDIN (FORMAT BINARY)"
     with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-        copy.set_types([_postgres_type(column) for column in columns])
-        for values in _values(columns, rows):
+        copy.set_types(_postgres_types(table))
+        for values in _values(table.columns, rows):
             copy.write_row(values)
 
 
@@ -85,44 +96,59 @@ def upsert(rows: Sequence[Model], *, unique: Sequence[str], update: Sequence[str
     """Insert the rows. Where one with the same `unique` columns exists, set its `update` columns (default: all)."""
     if not rows:
         return
-    table, columns = _layout(rows[0])
+    table = _table(type(rows[0]))
     if update is None:
-        update = [column.attname for column in columns if column.attname not in unique]
+        update = [column.attname for column in table.columns if column.attname not in unique]
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in update)
     target = ", ".join(f'"{name}"' for name in unique)
     on_conflict = f"ON CONFLICT ({target}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
     if not is_postgres():
-        _insert_into_sqlite(table, columns, rows, on_conflict)
+        _insert_into_sqlite(table, rows, on_conflict)
         return
-    arrays = ", ".join(f"%b::{_postgres_type(column)}[]" for column in columns)
+    types, by_column = _postgres_types(table), zip(*_values(table.columns, rows), strict=True)
+    arrays = ", ".join(f"{'%s' if name in _WRITTEN_AS_IN_JSON else '%b'}::{name}[]" for name in types)
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {table} ({_names(columns)}) SELECT * FROM unnest({arrays}) {on_conflict}",
-            [list(values) for values in zip(*_values(columns, rows), strict=True)],
+            f"INSERT INTO {table.with_columns} SELECT * FROM unnest({arrays}) {on_conflict}",
+            [
+                array_literal(values) if name in _WRITTEN_AS_IN_JSON else list(values)
+                for name, values in zip(types, by_column, strict=True)
+            ],
         )
 
 
-def _layout(row: Model) -> tuple[str, list[Column]]:
-    columns = [field for field in row._meta.concrete_fields if not isinstance(field, AutoField)]
-    return f'"{row._meta.db_table}"', columns
+def array_literal(values: Collection[int | UUID | datetime | None]) -> str:
+    """PostgreSQL reads these as JSON writes them, which takes a fraction of the time of adapting each."""
+    return "{" + msgspec.json.encode(tuple(values))[1:-1].decode() + "}"
 
 
-def _names(columns: list[Column]) -> str:
-    return ", ".join(f'"{column.column}"' for column in columns)
+@dataclass(frozen=True, eq=False)
+class _Table:
+    with_columns: str
+    columns: tuple[Column, ...]
 
 
-def _values(columns: list[Column], rows: Sequence[Model]) -> Iterator[tuple[Any, ...]]:
+@cache
+def _table(model: type[Model]) -> _Table:
+    columns = tuple(field for field in model._meta.concrete_fields if not isinstance(field, AutoField))
+    names = ", ".join(f'"{column.column}"' for column in columns)
+    return _Table(f'"{model._meta.db_table}" ({names})', columns)
+
+
+def _values(columns: Sequence[Column], rows: Sequence[Model]) -> Iterator[tuple[Any, ...]]:
     values = map(itemgetter(*(column.attname for column in columns)), map(vars, rows))
     # Of a single name, itemgetter makes no tuple.
     return values if len(columns) > 1 else zip(values, strict=True)
 
 
-def _postgres_type(column: Column) -> str:
-    name = str(column.db_type(connection))
-    return "text" if name.startswith("varchar") else name
+@cache
+def _postgres_types(table: _Table) -> list[str]:
+    names = (str(column.db_type(connection)) for column in table.columns)
+    return ["text" if name.startswith("varchar") else name for name in names]
 
 
-def _insert_into_sqlite(table: str, columns: list[Column], rows: Sequence[Model], on_conflict: str) -> None:
+def _insert_into_sqlite(table: _Table, rows: Sequence[Model], on_conflict: str) -> None:
+    columns = table.columns
     by_column: list[Sequence[Any]] = list(zip(*_values(columns, rows), strict=True))
     for index, column in enumerate(columns):
         stored = getattr(column, "target_field", column)
@@ -139,4 +165,4 @@ def _insert_into_sqlite(table: str, columns: list[Column], rows: Sequence[Model]
         for start in range(0, len(values), at_once):
             some = values[start : start + at_once]
             every = ", ".join([marks] * (len(some) // len(columns)))
-            cursor.execute(f"INSERT INTO {table} ({_names(columns)}) VALUES {every} {on_conflict}", some)
+            cursor.execute(f"INSERT INTO {table.with_columns} VALUES {every} {on_conflict}", some)

@@ -55,7 +55,7 @@ def as_number(value: Any) -> float | None:
 
 
 def as_count(value: Any) -> int | None:
-    number = value if type(value) is int else as_number(value)
+    number = value if value is None or type(value) is int else as_number(value)
     return round(number) if number is not None and 0 <= number <= MAX_TOKENS else None
 
 

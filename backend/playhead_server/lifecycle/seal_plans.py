@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import OuterRef, Subquery, UUIDField
 
 from playhead_server.conversations.models import Trace
+from playhead_server.db.among import among
 from playhead_server.storage.models import Chunk, SegmentPart
 from playhead_server.storage.segments import ABSORBABLE, SEGMENT_BYTES
 
@@ -36,7 +37,7 @@ def plan_segments(conversation_ids: list[UUID]) -> list[Plan]:
         for key, conversation_id, received_at in hot.values_list("key", "conversation_id", "received_at")[:_MOST_CHUNKS]
     }
     position = {key: number for number, key in enumerate(homes)}
-    chunks = Chunk.objects.filter(trace_key__in=homes).values_list("trace_key", "received_at", "weight", "id")
+    chunks = Chunk.objects.filter(among("trace_key", homes)).values_list("trace_key", "received_at", "weight", "id")
     in_order = sorted(chunks, key=lambda chunk: (position[chunk[0]], chunk[1]))[:_MOST_CHUNKS]
 
     last_segments = _last_segments(conversation_ids)

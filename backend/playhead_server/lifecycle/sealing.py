@@ -15,8 +15,10 @@ from playhead_server.conversations.models import Conversation, Trace
 from playhead_server.conversations.totals import refresh_conversations
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import project_lock
+from playhead_server.db.planning import look_up_by_index
 from playhead_server.lifecycle.old_filters import rebuild_old_filters
 from playhead_server.lifecycle.seal_plans import plan_segments
 from playhead_server.storage.models import Chunk, Segment
@@ -64,7 +66,7 @@ def _seal(project: Project, conversation_ids: list[UUID]) -> set[UUID]:
     keyring = keyring_of(project.tenant_id)
     plans = plan_segments(conversation_ids)
     chunk_ids = [chunk_id for plan in plans for chunk_id in plan.chunk_ids]
-    chunks = {chunk.id: chunk for chunk in bulk.load(Chunk.objects.filter(id__in=chunk_ids))}
+    chunks = {chunk.id: chunk for chunk in bulk.load(Chunk.objects.filter(among("id", chunk_ids)))}
     absorbed_ids = [plan.absorbed_id for plan in plans if plan.absorbed_id]
     segments = {segment.id: segment for segment in bulk.load(Segment.objects.filter(id__in=absorbed_ids))}
     key_of = partial(ids.trace_key, keyring, project.id)
@@ -83,10 +85,10 @@ def _seal(project: Project, conversation_ids: list[UUID]) -> set[UUID]:
             damaged.add(plan.conversation_id)
 
     # With nothing planned, these conversations have no chunks left, and must stop being due.
-    affected = (
-        Q(key__in={chunk.trace_key for chunk in chunks.values()}) if plans else Q(conversation__in=conversation_ids)
-    )
+    sealed = {chunk.trace_key for chunk in chunks.values()}
+    affected = among("key", sealed) if plans else among("conversation_id", conversation_ids)
     with project_lock(project.id):
+        look_up_by_index()
         swap_in(replacements)
         _recount_chunks(project, Trace.objects.filter(affected))
     return damaged

@@ -34,9 +34,10 @@ class Histogram(NamedTuple):
 
     @classmethod
     def of(cls, durations_ns: Iterable[int]) -> "Histogram":
-        counts = Counter(map(bin_of, durations_ns))
-        first = min(counts, default=0)
-        return cls(first, sum(count << _BITS * (number - first) for number, count in counts.items()))
+        if not (counts := Counter(map(bin_of, durations_ns))):
+            return EMPTY
+        first = min(counts)
+        return cls(first, sum([count << _BITS * (number - first) for number, count in counts.items()]))
 
     def plus(self, other: "Histogram") -> "Histogram":
         if not (self.digits and other.digits):
@@ -49,7 +50,11 @@ class Histogram(NamedTuple):
         return Histogram(self.first, -self.digits)
 
     def pack(self) -> bytes:
-        return _FIRST.pack(self.first) + zlib.compress(self._bytes(), 1) if self.digits else b""
+        if not self.digits:
+            return b""
+        # With zlib's usual tables, clearing them takes far longer than compressing these few bytes.
+        packer = zlib.compressobj(1, wbits=10, memLevel=4)
+        return _FIRST.pack(self.first) + packer.compress(self._bytes()) + packer.flush()
 
     @classmethod
     def unpack(cls, packed: bytes | memoryview) -> "Histogram":

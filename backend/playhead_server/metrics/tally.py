@@ -50,15 +50,15 @@ class Tally(NamedTuple):
         costs = [event.cost for event, counts in entries if counts & _COST and event.cost is not None]
         return cls(
             len(events),
-            sum(event.failed for event in events),
+            sum([event.failed for event in events]),
             len(used),
-            sum(event.input_tokens or 0 for event in used),
-            sum(event.cached_tokens or 0 for event in used),
-            sum(event.output_tokens or 0 for event in used),
+            sum([event.input_tokens or 0 for event in used]),
+            sum([event.cached_tokens or 0 for event in used]),
+            sum([event.output_tokens or 0 for event in used]),
             len(costs),
             sum(costs),
-            Histogram.of(event.duration_ns for event in events if event.duration_ns is not None),
-            Histogram.of(event.first_token_ns for event in events if event.first_token_ns is not None),
+            Histogram.of([event.duration_ns for event in events if event.duration_ns is not None]),
+            Histogram.of([event.first_token_ns for event in events if event.first_token_ns is not None]),
         )
 
     def negated(self) -> "Tally":

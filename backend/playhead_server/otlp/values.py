@@ -4,10 +4,13 @@ import base64
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Self
 
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans
+
+_key = attrgetter("key")
 
 
 def plain(value: AnyValue) -> Any:
@@ -37,7 +40,8 @@ class Attributes(Mapping[str, Any]):
 
     def __init__(self, pairs: Sequence[KeyValue]) -> None:
         # Protobuf hands over a slice in one step, and is slow to iterate.
-        self._pairs = {pair.key: pair for pair in pairs[:]}
+        listed = pairs[:]
+        self._pairs: dict[str, KeyValue] = dict(zip(map(_key, listed), listed, strict=True))
         self.names = self._pairs.keys()
 
     def __getitem__(self, key: str) -> Any:

@@ -38,7 +38,7 @@ def new_chunk(
         id=chunk_id,
         project_id=project_id,
         trace_key=trace_key,
-        span_ids=b"".join(dict.fromkeys(span.span_id for span in spans)),
+        span_ids=b"".join(dict.fromkeys([span.span_id for span in spans])),
         weight=packs.weight(spans),
         received_at=received_at,
         blob=keyring.encrypt(packs.pack(spans, packs.QUICK), "chunk", chunk_id),
@@ -53,12 +53,13 @@ def new_segment(keyring: Keyring, project_id: UUID, received_at: datetime, spans
     """Its key is its own and lives only in its row, so deleting the row makes every copy of the blob unreadable."""
     segment_id, secret = uuid4(), envelope.new_secret()
     context = blob_context(keyring.tenant_id, "segment", segment_id)
-    blob = envelope.encrypt(Key(_OWN_KEY, secret), packs.pack(spans, packs.TIGHT), context)
+    weight = packs.weight(spans)
+    blob = envelope.encrypt(Key(_OWN_KEY, secret), packs.pack(spans, packs.tight_for(weight)), context)
     return Segment(
         id=segment_id,
         project_id=project_id,
         day=received_at.date(),
-        weight=packs.weight(spans),
+        weight=weight,
         sent_bytes=packs.sent_bytes(spans),
         stored_bytes=len(blob),
         received_at=received_at,

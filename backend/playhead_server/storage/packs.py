@@ -35,10 +35,16 @@ QUICK = Effort({_Parameter.compression_level: 1})
 WIDE = Effort(
     {_Parameter.compression_level: 1, _Parameter.window_log: 22, _Parameter.hash_log: 16, _Parameter.min_match: 7}
 )
+_TIGHT = Effort({_Parameter.compression_level: 6})
 # Every model call resends the history, so matches lie as far back as the pack is long.
-TIGHT = Effort(
+_TIGHT_AND_FAR = Effort(
     {_Parameter.compression_level: 6, _Parameter.window_log: 24, _Parameter.enable_long_distance_matching: 1}
 )
+
+
+def tight_for(size: int) -> Effort:
+    """Looking far back makes a small pack larger, and takes longer."""
+    return _TIGHT if size < 512 * 1024 else _TIGHT_AND_FAR
 
 
 class _Pack(msgspec.Struct, omit_defaults=True):
@@ -77,7 +83,7 @@ def unpack(packed: bytes) -> list[Record]:
 
 def weight(spans: Iterable[Record]) -> int:
     """About the most that these spans take before compression, however they are later divided."""
-    return sum(len(span.body) + len(span.origin) for span in spans)
+    return sum([len(span.body) + len(span.origin) for span in spans])
 
 
 def sent_bytes(spans: Sequence[Record]) -> int:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
+from playhead_server.db.among import among
 from playhead_server.otlp.spans import Record
 from playhead_server.storage.blobs import new_segment, open_chunk, open_segment
 from playhead_server.storage.filters import new_filter
@@ -66,7 +67,7 @@ def swap_in(replacements: Sequence[Replacement]) -> None:
     absorbed_ids = [replacement.absorbed_id for replacement in replacements if replacement.absorbed_id]
     SegmentPart.objects.filter(segment_id__in=absorbed_ids).delete()
     SegmentFilter.objects.filter(segment_id__in=absorbed_ids).delete()
-    chunks_deleted, _ = Chunk.objects.filter(id__in=chunk_ids).delete()
+    chunks_deleted, _ = Chunk.objects.filter(among("id", chunk_ids)).delete()
     segments_deleted, _ = Segment.objects.filter(id__in=absorbed_ids, **ABSORBABLE).delete()
     if (chunks_deleted, segments_deleted) != (len(chunk_ids), len(absorbed_ids)):
         raise Superseded

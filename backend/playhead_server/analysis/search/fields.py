@@ -1,6 +1,6 @@
 """Everything in a span or a log record that search looks at."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
@@ -60,5 +60,5 @@ def terms_of(records: Sequence[Record]) -> set[bytes]:
     return terms
 
 
-def _attributes(pairs: Iterable[KeyValue]) -> list[Field]:
-    return [(pair.key, (value := pair.value).string_value or plain(value)) for pair in pairs]
+def _attributes(pairs: Sequence[KeyValue]) -> list[Field]:
+    return [(pair.key, (value := pair.value).string_value or plain(value)) for pair in pairs[:]]

@@ -93,6 +93,8 @@ class OpenInference(Dialect):
 
     def opening(self, view: SpanView, kind: Kind) -> Content:
         attributes, latest = view.attributes, None
+        if kind is Kind.AGENT_RUN and "llm.input_messages.0.message.role" not in attributes:
+            return Content(_value(view, "input"))
         for index in itertools.count():
             if (role := attributes.first(f"llm.input_messages.{index}.message.role")) is None:
                 break
