@@ -1,8 +1,8 @@
 import type { Fields } from "../../../ui/payload/json";
+import { Segments } from "../../../ui/Segments";
 import { RequestEditor } from "../../step/messages/RequestEditor";
 import { AnswerEditor } from "./AnswerEditor";
 import type { Part, StepDraft } from "./drafts";
-import { Segments } from "./Segments";
 import { ValueField } from "./ValueField";
 import { inFormat } from "./values";
 

@@ -1,5 +1,5 @@
 import { LONGEST_LABEL } from "../../../api/experiments";
-import { Segments } from "../editing/Segments";
+import { Segments } from "../../../ui/Segments";
 import type { Plan } from "./plan";
 import styles from "./planning.module.css";
 

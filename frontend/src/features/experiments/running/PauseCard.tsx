@@ -5,10 +5,10 @@ import { type Decision, decidePause, type Pause } from "../../../api/experiments
 import { may } from "../../../api/roles";
 import { Notice } from "../../../ui/Notice";
 import { Visible } from "../../../ui/payload/Visible";
+import { Segments } from "../../../ui/Segments";
 import { useProject } from "../../shell/useProject";
 import { Card, Section } from "../../step/Section";
 import { changeOf, type Part, readOutput, type StepDraft, stepDraft } from "../editing/drafts";
-import { Segments } from "../editing/Segments";
 import { StepEditor } from "../editing/StepEditor";
 import { stepInWords } from "../StepTitle";
 import { ExactValue } from "./ExactValue";

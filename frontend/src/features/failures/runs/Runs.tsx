@@ -6,7 +6,7 @@ import table from "../../../ui/DataTable.module.css";
 import { Notice } from "../../../ui/Notice";
 import { Topic } from "../../../ui/Page";
 import { Loading } from "../../../ui/Placeholder";
-import { Segments } from "../../experiments/editing/Segments";
+import { Segments } from "../../../ui/Segments";
 import running from "../../experiments/running/running.module.css";
 import styles from "../failures.module.css";
 import { PURPOSES } from "../looks";

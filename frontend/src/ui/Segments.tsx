@@ -1,5 +1,5 @@
 import { useId } from "react";
-import styles from "./editing.module.css";
+import styles from "./Segments.module.css";
 
 interface Props<Name extends string> {
   label: string;
