@@ -10,6 +10,7 @@ from playhead_server.config.health import liveness
 from playhead_server.config.jobs import INDEX, JOBS, Job
 from playhead_server.config.runs import count_run, expect_runs
 from playhead_server.config.stopping import start_thread, stopping
+from playhead_server.dialects.prices import load_price_list
 from playhead_server.ingest.inbox import arrived
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ def start_jobs() -> list[threading.Thread]:
     if settings.REDIS_URL:
         start_thread("nudge", _nudge_workers)
         return []
+    load_price_list()
     expect_runs(job.name for job in JOBS)
     start_thread("wake-index", _wake_to_stop)
     return [start_thread(job.name, _run_until_stopped, job) for job in JOBS]

@@ -15,7 +15,7 @@ from uuid import UUID
 import msgspec
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import AutoField, DateTimeField, Field, Model, QuerySet, UUIDField
+from django.db.models import AutoField, BooleanField, DateTimeField, Field, Model, QuerySet, UUIDField
 from django.db.models.base import ModelState
 
 from playhead_server.db.locks import is_postgres
@@ -54,18 +54,19 @@ def load(rows: QuerySet[M]) -> list[M]:
     """Like `list(rows)`, for a query with no joins or annotations."""
     model = rows.model
     names = list(_defaults(model))
-    loaded = [_row(model, dict(zip(names, values, strict=True))) for values in fetch(rows.values_list(*names))]
+    loaded = [_row(model, dict(zip(names, values, strict=True))) for values in fetch(rows)]
     for row in loaded:
         row._state.adding = False
     return loaded
 
 
-def fetch(query: QuerySet[Any, tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:
-    """The rows of a `values_list`. PostgreSQL answers in binary, where otherwise it would spell each blob in hex."""
+def fetch(query: QuerySet[Any, Any]) -> Sequence[tuple[Any, ...]]:
+    """The columns of each row. PostgreSQL answers in binary, where otherwise it would spell each blob in hex."""
+    compiler = query.query.get_compiler(query.db)
     if not is_postgres():
-        return list(query)
+        return list(compiler.results_iter(tuple_expected=True))
     try:
-        statement, parameters = query.query.sql_with_params()
+        statement, parameters = compiler.as_sql()
     except EmptyResultSet:
         return []
     with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -148,21 +149,28 @@ def _postgres_types(table: _Table) -> list[str]:
 
 
 def _insert_into_sqlite(table: _Table, rows: Sequence[Model], on_conflict: str) -> None:
-    columns = table.columns
-    by_column: list[Sequence[Any]] = list(zip(*_values(columns, rows), strict=True))
-    for index, column in enumerate(columns):
-        stored = getattr(column, "target_field", column)
-        if isinstance(stored, UUIDField):
-            by_column[index] = [value and value.hex for value in by_column[index]]
-        elif isinstance(stored, DateTimeField):
-            adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(by_column[index])}
-            by_column[index] = [adapted[value] for value in by_column[index]]
-    marks = f"({', '.join(['%s'] * len(columns))})"
-    values = list(chain.from_iterable(zip(*by_column, strict=True)))
+    marks, bound = [], []
+    for column, values in zip(table.columns, zip(*_values(table.columns, rows), strict=True), strict=True):
+        # Python's driver takes several times as long to bind None or a bool as to bind a number.
+        is_empty = values[0] is None and values.count(None) == len(values)
+        marks.append("NULL" if is_empty else "%s")
+        if not is_empty:
+            bound.append(_as_sqlite_stores(getattr(column, "target_field", column), values))
+    one_row, flat = f"({', '.join(marks)})", list(chain.from_iterable(zip(*bound, strict=True)))
     # Each statement lets go of the interpreter, and beside busy threads waits to get it back with the database locked.
-    at_once = _SQLITE_VARIABLES // len(columns) * len(columns)
+    at_once = _SQLITE_VARIABLES // len(bound) * len(bound)
     with connection.cursor() as cursor:
-        for start in range(0, len(values), at_once):
-            some = values[start : start + at_once]
-            every = ", ".join([marks] * (len(some) // len(columns)))
+        for start in range(0, len(flat), at_once):
+            some = flat[start : start + at_once]
+            every = ", ".join([one_row] * (len(some) // len(bound)))
             cursor.execute(f"INSERT INTO {table.with_columns} VALUES {every} {on_conflict}", some)
+
+
+def _as_sqlite_stores(column: Column, values: Sequence[Any]) -> Iterable[Any]:
+    if isinstance(column, BooleanField) and not column.null:
+        return map(int, values)
+    if isinstance(column, UUIDField):
+        return [value and value.hex for value in values]
+    if isinstance(column, DateTimeField):
+        return map({value: connection.ops.adapt_datetimefield_value(value) for value in set(values)}.get, values)
+    return values

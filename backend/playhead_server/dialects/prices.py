@@ -48,6 +48,11 @@ class OwnPrice(NamedTuple):
     cache_write: float | None = None
 
 
+def load_price_list() -> None:
+    """Ahead of the first model call, which would otherwise wait for it."""
+    _find_model("", None)
+
+
 def price_nanodollars(
     model: str, provider: str | None, usage: Usage, at_ns: int, own: tuple[OwnPrice, ...] = ()
 ) -> int | None:

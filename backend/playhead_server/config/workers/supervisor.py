@@ -13,6 +13,7 @@ from playhead_server.config.jobs import JOBS
 from playhead_server.config.runs import Run, count_run, expect_runs
 from playhead_server.config.stopping import GRACE_SECONDS, on_stop_signal, start_thread, stopping
 from playhead_server.config.workers.consumer import consume
+from playhead_server.dialects.prices import load_price_list
 from playhead_server.monitoring.instruments import WORKER_RESTARTS
 
 logger = logging.getLogger(__name__)
@@ -70,9 +71,9 @@ class _Child:
 def supervise(queues: Sequence[str], concurrency: int, port: MetricsPort) -> None:
     # Loaded once, and shared by the processes that are forked.
     import celery.worker.consumer  # noqa: F401
-    import genai_prices.data  # noqa: F401
     import kombu.transport.redis  # noqa: F401
 
+    load_price_list()
     on_stop_signal(stopping.set)
     children = [_Child(f"process {number}", own) for number, own in enumerate(share_out(queues, concurrency))]
     expect_runs(job.name for job in JOBS if job.queue in queues)
