@@ -1,5 +1,6 @@
 import contextlib
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -25,13 +26,14 @@ _handed_out = set()
 
 
 def free_port():
+    """Below the range that outgoing connections use, or one of those could take it before its server starts."""
     while True:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        if port not in _handed_out:
-            _handed_out.add(port)
-            return port
+        port = 10_000 + secrets.randbelow(22_000)
+        with contextlib.suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            if port not in _handed_out:
+                _handed_out.add(port)
+                return port
 
 
 def wait_for(condition, what, seconds=60, pause=None):
