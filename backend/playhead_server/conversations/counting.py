@@ -6,8 +6,9 @@ where two instrumentations report the same usage at the same time.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from playhead_server.conversations.models import Event, Provenance
 from playhead_server.conversations.tree import Node
@@ -30,11 +31,10 @@ class Verdict(NamedTuple):
 NOTHING = Verdict()
 
 
-@dataclass(slots=True)
-class _Below:
+class _Below(Struct):
     """What the events under one parent hold."""
 
-    calls: list[list[Node]] = field(default_factory=list)
+    calls: list[list[Node]] = []
     """Each is the spans that report one call."""
     has_usage: bool = False
     has_model_usage: bool = False

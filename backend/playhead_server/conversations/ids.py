@@ -1,6 +1,7 @@
 """Ids derive from what was sent, so they are the same whatever the order of arrival."""
 
 import re
+from functools import partial
 from uuid import UUID
 
 from playhead_server.crypto.keyring import Keyring
@@ -8,6 +9,8 @@ from playhead_server.crypto.keyring import Keyring
 BRANCH_PREFIX = "branch-"
 """Of the external ids that the service gives to branches."""
 _EVENT_ID = re.compile(r"[0-9a-f]{48}")
+
+span_number = partial(int.from_bytes, signed=True)
 
 
 def trace_key(keyring: Keyring, project_id: UUID, trace_id: bytes) -> UUID:
@@ -30,10 +33,6 @@ def keys_of_external_id(keyring: Keyring, project_id: UUID, external_id: str) ->
 def end_user_key(keyring: Keyring, external_id: str) -> UUID:
     """The same in all of a tenant's projects."""
     return keyring.derive_id("end user", external_id.encode())
-
-
-def span_number(span_id: bytes) -> int:
-    return int.from_bytes(span_id, signed=True)
 
 
 def span_bytes(number: int) -> bytes:

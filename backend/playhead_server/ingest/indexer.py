@@ -1,10 +1,8 @@
 """Move batches from the inbox into the index, each in the transaction that deletes it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -26,7 +24,7 @@ from playhead_server.ingest.quarantine import quarantine_batch, quarantine_exces
 from playhead_server.metrics.pruning import drop_emptied
 from playhead_server.metrics.rollups import Ledger
 from playhead_server.otlp.spans import Record, identity_of
-from playhead_server.redaction.applying import redact_received
+from playhead_server.redaction.applying import Received, redact_received
 from playhead_server.removal.screening import admit
 from playhead_server.storage.blobs import open_batch
 from playhead_server.storage.segments import SEGMENT_BYTES
@@ -36,11 +34,6 @@ from playhead_server.tenancy.models import Project, Tenant
 _MOST_BATCHES = 256
 _PLANS = 4
 MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
-
-
-class _Received(NamedTuple):
-    span: Record
-    at: datetime
 
 
 class _Overtaken(Exception):
@@ -99,16 +92,15 @@ def _claim(tenant_id: UUID, unless_begun: bool) -> list[Batch]:
 def _index(keyring: Keyring, batches: list[Batch]) -> None:
     project = Project.objects.get(id=batches[0].project_id)
     project_id, reader = project.id, Reader(project, keyring)
-    distinct: dict[bytes, _Received] = {}
+    distinct: dict[bytes, Received] = {}
     unreadable: list[tuple[Batch, Exception]] = []
     for batch in batches:
         try:
             for span in open_batch(keyring, batch.blob_id, batch.blob):
-                distinct.setdefault(identity_of(span), _Received(span, batch.received_at))
+                distinct.setdefault(identity_of(span), (span, batch.received_at))
         except Unreadable as error:
             unreadable.append((batch, error))
-    redacted, unredactable = redact_received(keyring, project, list(distinct.values()))
-    spans = [_Received(*received) for received in redacted]
+    spans, unredactable = redact_received(keyring, project, list(distinct.values()))
     for tries_left in reversed(range(_PLANS)):
         arrivals, plan = _work_out(reader, spans)
         with project_lock(project_id):
@@ -129,7 +121,7 @@ def _index(keyring: Keyring, batches: list[Batch]) -> None:
             return
 
 
-def _work_out(reader: Reader, spans: Sequence[_Received]) -> tuple[list[Arrival] | None, Additions | None]:
+def _work_out(reader: Reader, spans: Sequence[Received]) -> tuple[list[Arrival] | None, Additions | None]:
     arrivals = plan = None
     # A failure is met again under the lock, where the span at fault is singled out.
     with suppress(Exception):
@@ -139,17 +131,17 @@ def _work_out(reader: Reader, spans: Sequence[_Received]) -> tuple[list[Arrival]
     return arrivals, plan
 
 
-def _prepare(reader: Reader, spans: Sequence[_Received]) -> list[Arrival]:
-    by_trace = defaultdict(list)
-    for received in spans:
-        by_trace[received.span.trace_id].append(received)
-    return [prepare_arrival(reader, [span for span, _ in group], group[0].at) for group in by_trace.values()]
+def _prepare(reader: Reader, spans: Sequence[Received]) -> list[Arrival]:
+    by_trace: dict[bytes, tuple[list[Record], datetime]] = {}
+    for span, received_at in spans:
+        by_trace.setdefault(span.trace_id, ([], received_at))[0].append(span)
+    return [prepare_arrival(reader, records, received_at) for records, received_at in by_trace.values()]
 
 
 def _add_or_quarantine(
     project: Project,
     reader: Reader,
-    spans: Sequence[_Received],
+    spans: Sequence[Received],
     arrivals: list[Arrival] | None = None,
     plan: Additions | None = None,
 ) -> None:
@@ -171,7 +163,7 @@ def _add_or_quarantine(
         if is_outage(error):
             raise
         if len(spans) == 1:
-            quarantine_span(reader.keyring, project, spans[0].span, spans[0].at, error)
+            quarantine_span(reader.keyring, project, *spans[0], error)
             return
     else:
         return
