@@ -7,8 +7,12 @@ from playhead._comparison import compare
 from playhead_server.conversations.comparison import comparing
 from playhead_server.dialects.history import HistoryReader
 from playhead_server.dialects.interpret import read_content
+from tests.support.backends import only_sqlite
 from tests.support.spans import agent, chat, tool
 from tests.support.views import view
+
+# This is worked out from a replay, with no query of its own. test_routes.py asks for it on both databases.
+pytestmark = only_sqlite
 
 
 def record_run(project, trace, stock, tokens=(100, 10)):

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from bench import workload
+from tests.support.backends import only_sqlite
 from tests.support.dialogue import (
     asked_for,
     call,
@@ -16,6 +17,9 @@ from tests.support.dialogue import (
     tool_call,
 )
 from tests.support.spans import agent
+
+# This is worked out from a replay, with no query of its own. test_routes.py asks for it on both databases.
+pytestmark = only_sqlite
 
 ARTICLE = "Sale items can be returned within 30 days of delivery, for a “full” refund."
 

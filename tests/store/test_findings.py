@@ -4,8 +4,12 @@ import json
 import pytest
 
 from playhead_server.conversations.inspection import findings as reading
+from tests.support.backends import only_sqlite
 from tests.support.dialogue import asked_for, call, own, retrieval, returned, said, tool_call
 from tests.support.spans import agent, chat
+
+# This is worked out from a replay, with no query of its own. test_routes.py asks for it on both databases.
+pytestmark = only_sqlite
 
 TAIL = "This applies to everything bought at a reduced price, online or in a shop. Faulty goods are always covered."
 NEW, OLD = f"Sale items can be returned. {TAIL}", f"Sale items are final. {TAIL}"

@@ -15,9 +15,12 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from bench import workload
 from playhead_server.config.jobs import maintain
 from playhead_server.explain import explaining
+from playhead_server.lifecycle import sealing
+from playhead_server.lifecycle.erasure import sweeping
 from playhead_server.lifecycle.tiering import orphans
 from playhead_server.lifecycle.tiering.deleting import delete_doomed
 from playhead_server.lifecycle.tiering.moving import tier_due
+from playhead_server.removal import turns
 from playhead_server.storage.models import Segment
 from playhead_server.storage.objects import keys
 from playhead_server.storage.objects.base import StoreTrouble, side_by_side
@@ -183,12 +186,31 @@ def test_the_sweep_takes_old_orphans_of_our_own_tenants_and_nothing_else(mixed, 
     assert object_store().get(another_installs) == b"x"
 
 
+@pytest.fixture
+def small_pages(bucket, monkeypatch):
+    """Of the bucket's listings, and of each job on the way. test_object_stores.py fills a page of the real size."""
+    sizes = (
+        (sealing, "_CONVERSATIONS_AT_ONCE"),
+        (orphans, "_AT_ONCE"),
+        (sweeping, "_KEYS_AT_ONCE"),
+        (turns, "MOST_TURNS"),
+    )
+    for module, name in sizes:
+        monkeypatch.setattr(module, name, 17)
+    events, were_cut = object_store()._client.meta.events, []
+    events.register("provide-client-params.s3.ListObjectVersions", lambda params, **_: params.update(MaxKeys=13))
+    events.register("after-call.s3.ListObjectVersions", lambda parsed, **_: were_cut.append(parsed.get("IsTruncated")))
+    yield
+    assert any(were_cut)
+
+
 @only_postgres
+@pytest.mark.usefixtures("small_pages")
 def test_more_than_a_page_of_objects_goes_to_a_versioned_bucket_and_every_version_leaves_it(project, s3, bucket):
-    project.record(*(span for n in range(1, 1011) for span in turn(n, f"c{n}", "ann", "hers")))
+    project.record(*(span for n in range(1, 41) for span in turn(n, f"c{n}", "ann", "hers")))
     project.record(*turn(2000, "bobs", "bob", "his"))
     project.tier()
-    assert storage(project)["cold"]["blobs"] == len(s3.versions(bucket)) == 1011
+    assert storage(project)["cold"]["blobs"] == len(s3.versions(bucket)) == 41
     bobs = named(project, "bobs")
     before = exported(project, bobs)
     # An upload that was done twice, and some that no segment stands for.
@@ -199,11 +221,11 @@ def test_more_than_a_page_of_objects_goes_to_a_versioned_bucket_and_every_versio
 
     finish(orphans.sweep_orphans(timezone.now() + timedelta(days=2), at_once=True))
     finish(delete_doomed(at_once=True))
-    assert len(objects_of(project)) == 1011
+    assert len(objects_of(project)) == 41
     erasure = ask(project, user_id="ann")
     maintain()
 
-    assert state(project, erasure)["receipt"]["counts"]["objects"] == 1010
+    assert state(project, erasure)["receipt"]["counts"]["objects"] == 40
     left = {key for key, _ in s3.versions(bucket) if key.startswith("playhead/segments/")}
     assert (len(left), exported(project, bobs)) == (1, before)
 
