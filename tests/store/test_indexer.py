@@ -5,12 +5,15 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from playhead_server.conversations import arrivals
+from playhead_server.conversations.arrivals import prepare_arrival
 from playhead_server.db import bulk
 from playhead_server.ingest import inbox, indexer
 from playhead_server.ingest.indexer import index_round
 from playhead_server.ingest.models import Batch, Quarantined
 from playhead_server.ingest.quarantine import retry_quarantined
 from playhead_server.otlp.protobuf import read_protobuf
+from playhead_server.storage.models import Chunk
 from playhead_server.tenancy.models import Project
 from tests.support.everything import with_a_bug_in_the_mapper
 from tests.support.processes import wait_for
@@ -91,7 +94,7 @@ def test_a_backlog_does_not_keep_another_tenant_waiting(new_project):
 
     index_round()
 
-    assert (loud.stats()["pending"], quiet.stats()["pending"]) == (3, 0)
+    assert (loud.stats()["pending"], quiet.stats()["pending"]) == (2, 0)
     loud.settle()
 
 
@@ -162,7 +165,7 @@ def test_a_plan_made_before_the_lock_is_dropped_if_its_trace_has_changed(project
         monkeypatch.undo()
         plan = real(reader, arrivals)
         [raw] = read_protobuf(export_request([chat(3, parent=1, at=20)])).spans
-        indexer.apply_additions(reader, real(reader, [indexer.prepare_arrival(reader, [raw], timezone.now())]), len)
+        indexer.apply_additions(reader, real(reader, [prepare_arrival(reader, [raw], timezone.now())]), len)
         return plan
 
     monkeypatch.setattr(indexer, "lock_holds_up_ingest", lambda: True)
@@ -170,3 +173,17 @@ def test_a_plan_made_before_the_lock_is_dropped_if_its_trace_has_changed(project
     project.settle()
 
     assert [(found["event_count"], found["input_tokens"]) for found in project.conversations()] == [(3, 200)]
+
+
+def test_a_trace_that_brings_more_than_a_segment_holds_gets_several_chunks(project, monkeypatch):
+    monkeypatch.setattr(arrivals, "SEGMENT_BYTES", 2500)
+
+    project.record(*(span(number, attributes={"input.value": str(number) * 1000}) for number in range(1, 6)))
+
+    weights = Chunk.objects.filter(project=project.id).values_list("weight", flat=True)
+    assert len(weights) == 3
+    assert max(weights) <= 2500
+    [conversation] = project.conversations()
+    for _ in ("hot", "sealed"):
+        assert [str(one["input"])[0] for one in project.details(conversation)] == list("12345")
+        project.seal()

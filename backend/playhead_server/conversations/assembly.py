@@ -88,8 +88,10 @@ def plan_additions(reader: Reader, arrivals: Sequence[Arrival]) -> Additions:
                 touched.setdefault(former_id, None)
                 plan.departures.append((former_id, trace))
         _note_arrival(trace, arrival)
-        plan.revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
         plan.added.append((trace, arrival))
+    for trace, arrival in plan.added:
+        earlier = stored.get(trace.id, _NOTHING_STORED)
+        plan.revised += settle_trace(trace, earlier.events + arrival.events, earlier.log_entries + arrival.log_entries)
     return plan
 
 
@@ -127,7 +129,7 @@ def _within_capacity(
         if (divided := divide_at_capacity(trace, logs.get(trace.id, 0), sent.readings)) is None:
             fitting.append((trace, sent))
             continue
-        (records, excess), received_at = divided, sent.chunk.received_at
+        (records, excess), received_at = divided, sent.received_at
         if records:
             fitting.append((trace, prepare_arrival(reader, records, received_at)))
         if excess:
@@ -171,8 +173,8 @@ def _new_trace(project_id: UUID, arrival: Arrival) -> Trace:
         project_id=project_id,
         conversation_id=arrival.trace_key,
         otlp_id=arrival.readings[0].raw.trace_id,
-        received_at=arrival.chunk.received_at,
-        last_received_at=arrival.chunk.received_at,
+        received_at=arrival.received_at,
+        last_received_at=arrival.received_at,
     )
 
 
@@ -194,7 +196,7 @@ def _without_repeats(reader: Reader, arrival: Arrival, earlier: _Stored) -> Arri
     ]
     if len(fresh) == len(arrival.readings):
         return arrival
-    return prepare_arrival(reader, fresh, arrival.chunk.received_at) if fresh else None
+    return prepare_arrival(reader, fresh, arrival.received_at) if fresh else None
 
 
 def _adopt_conversation(reader: Reader, trace: Trace, arrival: Arrival) -> str | None:
@@ -229,11 +231,11 @@ def _naming_priority(row: Event | LogEntry) -> int:
 def _note_arrival(trace: Trace, arrival: Arrival) -> None:
     if arrival.title_rank is not None and _outranks(arrival.title_rank, trace.title_rank):
         trace.title_rank, trace.encrypted_title = arrival.title_rank, arrival.encrypted_title
-    received_at = arrival.chunk.received_at
+    received_at = arrival.received_at
     trace.received_at = min(trace.received_at, received_at)
     trace.last_received_at = max(trace.last_received_at, received_at)
     trace.hot_since = min(trace.hot_since or received_at, received_at)
-    trace.hot_weight += arrival.chunk.weight
+    trace.hot_weight += sum([chunk.weight for chunk in arrival.chunks])
 
 
 def _outranks(rank: bytes, holder: bytes | memoryview | None) -> bool:
@@ -241,14 +243,16 @@ def _outranks(rank: bytes, holder: bytes | memoryview | None) -> bool:
 
 
 def _write_rows(added: list[tuple[Trace, Arrival]], revised: list[Event]) -> None:
-    new = {trace.key: trace for trace, _ in added if trace._state.adding}
-    bulk.insert(list(new.values()))
-    bulk.upsert([trace for trace, _ in added if trace.key not in new], unique=["key"])
-    for key, number in bulk.fetch(Trace.objects.filter(among("key", new)).values_list("key", "id")):
-        new[key].id = number
+    new = [trace for trace, _ in added if trace._state.adding]
+    bulk.insert(new)
+    bulk.upsert([trace for trace, _ in added if not trace._state.adding], unique=["key"])
+    inserted = Trace.objects.filter(among("key", [trace.key for trace in new]))
+    numbers = dict(bulk.fetch(inserted.values_list("otlp_id", "id")))
+    for trace in new:
+        trace.id = numbers[trace.otlp_id]
     for trace, arrival in added:
         bulk.assign([*arrival.events, *arrival.log_entries], trace_id=trace.id)
     bulk.insert([event for _, arrival in added for event in arrival.events])
     bulk.insert([entry for _, arrival in added for entry in arrival.log_entries])
     bulk.upsert(revised, unique=["trace_id", "span_id"], update=REVISED_COLUMNS)
-    bulk.insert([arrival.chunk for _, arrival in added])
+    bulk.insert([chunk for _, arrival in added for chunk in arrival.chunks])

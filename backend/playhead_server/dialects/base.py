@@ -77,6 +77,8 @@ class Dialect:
         input_tokens, output_tokens = as_count(first(*self.input_token_keys)), as_count(first(*self.output_token_keys))
         if input_tokens is None and output_tokens is None:
             return read_usage(decoded(first(*self.usage_json_keys)))
+        if view.attributes.names.isdisjoint(self.cached_token_keys + self.cache_write_token_keys):
+            return Usage(input_tokens, output_tokens)
         cached, cache_write = as_count(first(*self.cached_token_keys)), as_count(first(*self.cache_write_token_keys))
         return Usage(input_tokens, output_tokens, cached, cache_write)
 

@@ -17,7 +17,7 @@ from playhead_server.dialects.view import SpanView
 EXCEPTION_EVENTS = ("exception", "gen_ai.client.operation.exception")
 _CHUNK_EVENTS = ("First Token Stream Event", "llm.content.completion.chunk", "gen_ai.content.completion.chunk")
 # What senders write in place of a payload that they were told to leave out.
-_WITHHELD = (None, "{}", "<not specified>", "__REDACTED__")
+_WITHHELD = (None, "", "{}", "<not specified>", "__REDACTED__")
 _MESSAGES = re.compile(r'\[\{"role": ?"\w+", ?"parts": ?\[\{"type"')
 _WORDS = re.compile(r'"(?:content|text|arguments|response|result|uri|url|file_id)"\s*:')
 
@@ -41,8 +41,7 @@ def read_facts(view: SpanView, own_keys: OwnKeys = NO_OWN_KEYS) -> Facts:
     shape = shape_of(attributes)
     kind = kind_of(view, shape)
     has_content, was_cut = False, "playhead.truncated" in attributes.names
-    for key in shape.content_keys:
-        payload = attributes.first(key)
+    for payload in attributes.each(shape.content_keys):
         has_content, was_cut = has_content or _says_something(payload), was_cut or is_cut(payload)
     model = read_name(attributes, shape.model_keys, shape) if shape.model_keys else None
     first_token = None

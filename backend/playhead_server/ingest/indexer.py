@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from playhead_server.conversations.arrivals import Arrival, prepare_arrival
+from playhead_server.conversations.arrivals import Arrival, prepare_arrivals
 from playhead_server.conversations.assembly import Additions, apply_additions, plan_additions
 from playhead_server.conversations.readings import Reader
 from playhead_server.crypto.envelope import Unreadable
@@ -18,7 +18,6 @@ from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import claiming, lock_holds_up_ingest, project_lock, unclaimed
 from playhead_server.db.planning import look_up_by_index
 from playhead_server.db.silence import allow_for_work_on
-from playhead_server.ingest.inbox import BATCH_SPANS
 from playhead_server.ingest.models import Batch
 from playhead_server.ingest.quarantine import quarantine_batch, quarantine_excess, quarantine_span
 from playhead_server.metrics.pruning import drop_emptied
@@ -27,13 +26,13 @@ from playhead_server.otlp.spans import Record, identity_of
 from playhead_server.redaction.applying import Received, redact_received
 from playhead_server.removal.screening import admit
 from playhead_server.storage.blobs import open_batch
-from playhead_server.storage.segments import SEGMENT_BYTES
 from playhead_server.tenancy.keyrings import keyring_of
 from playhead_server.tenancy.models import Project, Tenant
 
 _MOST_BATCHES = 256
 _PLANS = 4
-MOST_BYTES = SEGMENT_BYTES  # so that any chunk fits a segment
+# Under a backlog, a transaction takes this much. Its queries cost the same however much that is.
+_MOST_BYTES, _MOST_SPANS = 32 * 1024 * 1024, 4096
 
 
 class _Overtaken(Exception):
@@ -83,7 +82,7 @@ def _claim(tenant_id: UUID, unless_begun: bool) -> list[Batch]:
     wanted, weight, spans = [], first.weight, first.span_count
     for batch_id, more_weight, more_spans in later[:_MOST_BATCHES]:
         weight, spans = weight + more_weight, spans + more_spans
-        if weight > MOST_BYTES or spans > BATCH_SPANS:
+        if weight > _MOST_BYTES or spans > _MOST_SPANS:
             break
         wanted.append(batch_id)
     return batches + bulk.load(unclaimed(waiting.filter(id__in=wanted)))
@@ -135,7 +134,7 @@ def _prepare(reader: Reader, spans: Sequence[Received]) -> list[Arrival]:
     by_trace: dict[bytes, tuple[list[Record], datetime]] = {}
     for span, received_at in spans:
         by_trace.setdefault(span.trace_id, ([], received_at))[0].append(span)
-    return [prepare_arrival(reader, records, received_at) for records, received_at in by_trace.values()]
+    return prepare_arrivals(reader, by_trace.values())
 
 
 def _add_or_quarantine(

@@ -17,12 +17,12 @@ from django.utils import timezone
 
 from playhead_server.db.failures import is_outage
 from playhead_server.ingest import inbox
-from playhead_server.ingest.indexer import MOST_BYTES, index_turn
+from playhead_server.ingest.indexer import index_turn
 from playhead_server.ingest.models import Batch
 
 logger = logging.getLogger(__name__)
 _WAIT_SECONDS = 0.4
-# One for any tenant, and one that no flood can take: it is only for backlogs that fit in one transaction.
+# One for any tenant, and one that no flood can take: it is only for backlogs that a short transaction clears.
 _POSTS = {False: threading.Lock(), True: threading.Lock()}
 _served: set[UUID] = set()
 _served_lock = threading.Lock()
@@ -80,7 +80,7 @@ def _serve_the_overdue(small_only: bool) -> bool:
     )
     overdue = backlogs.filter(since__lt=timezone.now() - timedelta(seconds=_WAIT_SECONDS))
     if small_only:
-        overdue = overdue.filter(spans__lte=inbox.BATCH_SPANS, size__lte=MOST_BYTES)
+        overdue = overdue.filter(spans__lte=inbox.BATCH_SPANS, size__lte=2 * inbox.BATCH_BYTES)
     worked = False
     for tenant_id in list(overdue.order_by("spans").values_list("tenant_id", flat=True)):
         try:

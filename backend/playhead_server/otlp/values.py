@@ -56,6 +56,10 @@ class Attributes(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._pairs)
 
+    def each(self, keys: Sequence[str]) -> list[Any]:
+        """The values of these keys, all of which it has."""
+        return [(holder := self._pairs[key].value).string_value or plain(holder) for key in keys]
+
     def first(self, *keys: str) -> Any:
         """The value of the first of `keys` that has one, else None. Aliases are never added together."""
         for key in keys:

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef
+from msgspec.structs import replace
 
 from playhead_server.api.fields import nanoseconds
 from playhead_server.conversations.arrivals import Arrival

@@ -28,7 +28,7 @@ class Sighting(NamedTuple):
 
 
 def sighting_of(reader: Reader, arrival: Arrival) -> Sighting:
-    began_ns = min(nanoseconds(arrival.chunk.received_at), *[reading.time_ns for reading in arrival.readings])
+    began_ns = min(nanoseconds(arrival.received_at), *[reading.time_ns for reading in arrival.readings])
     named, branches = {one.identity for one in arrival.readings}, {one.branch for one in arrival.readings}
     return _sighting(reader, arrival.trace_key, named, branches, began_ns)
 
