@@ -98,8 +98,8 @@ def seal(stack: Stack) -> float:
 def database_bytes(stack: Stack) -> int:
     if stack.postgres:
         return postgres_bytes(stack.env["PLAYHEAD_DATABASE_URL"])
-    pragmas = "pragma_page_count, pragma_freelist_count, pragma_page_size"
-    return int(stack.query(f"SELECT (page_count - freelist_count) * page_size FROM {pragmas}")[0][0])
+    stack.query(f"VACUUM INTO '{(copy := stack.home / 'compact.sqlite3')}'")
+    return int(copy.stat().st_size)
 
 
 @contextmanager
