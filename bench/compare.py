@@ -25,7 +25,7 @@ from bench.ingest import (
     scratch_folder,
     seal,
 )
-from bench.measures import machine, memory_mb, postgres_bytes, say, table
+from bench.measures import Root, machine, memory_mb, postgres_bytes, say, table
 from tests.support.services import Postgres
 from tests.support.stack import Stack
 
@@ -38,6 +38,7 @@ class Run:
     cost: Cost
     start_seconds: float
     idle_mb: float
+    idle_mb_afterwards: float
     bytes_a_span: float | None = None
     sealing_cpu_seconds_a_span: float | None = None
 
@@ -54,10 +55,10 @@ def run_playhead(postgres: Postgres | None, warm_up: Load, load: Load, *, to_the
         stack.start()
         start_seconds = time.monotonic() - began
         project = stack.project()
-        time.sleep(_SETTLE_SECONDS)
-        idle_mb = memory_mb(*stack.processes.values())
+        idle_mb = _idle_mb(*stack.processes.values())
         ingest(stack, project, warm_up)
-        run, stored = Run(ingest(stack, project, load), start_seconds, idle_mb), warm_up.spans + load.spans
+        cost, stored = ingest(stack, project, load), warm_up.spans + load.spans
+        run = Run(cost, start_seconds, idle_mb, _idle_mb(*stack.processes.values()))
         if to_the_end:
             run = replace(run, sealing_cpu_seconds_a_span=seal(stack) / stored)
             run = replace(run, bytes_a_span=database_bytes(stack) / stored)
@@ -70,16 +71,20 @@ def run_mlflow(postgres: Postgres, warm_up: Load, load: Load) -> Run:
     url, began = postgres.new_database(), time.monotonic()
     with scratch_folder() as home, closing(mlflow.MLflow(home, url)) as server:
         start_seconds = time.monotonic() - began
-        time.sleep(_SETTLE_SECONDS)
-        idle_mb = memory_mb(server.process)
+        idle_mb = _idle_mb(server.process)
         post_all(server.post, warm_up)
         # It answers once the spans are in its tables.
         cost = cost_of(lambda: post_all(server.post, load), load.spans, [server.process, postgres.process])
         if (stored := server.stored_spans()) != warm_up.spans + load.spans:
             raise SystemExit(f"MLflow stored {stored} of {warm_up.spans + load.spans} spans.")
-    run = Run(cost, start_seconds, idle_mb, postgres_bytes(url) / stored)
+        run = Run(cost, start_seconds, idle_mb, _idle_mb(server.process), postgres_bytes(url) / stored)
     _drop(postgres, url)
     return run
+
+
+def _idle_mb(*roots: Root) -> float:
+    time.sleep(_SETTLE_SECONDS)
+    return memory_mb(*roots)
 
 
 def _drop(postgres: Postgres, url: str) -> None:
@@ -124,6 +129,7 @@ def report(runs: dict[str, Run]) -> str:
             row("Database bytes a span", lambda run: run.bytes_a_span),
             *ratio("  times fewer than MLflow's", lambda run, peer: (peer.bytes_a_span or 0) / (run.bytes_a_span or 1)),
             row("Idle memory, MB", lambda run: run.idle_mb),
+            row("  after the load", lambda run: run.idle_mb_afterwards),
             row("First start, seconds", lambda run: run.start_seconds, ".1f"),
         ]
     )

@@ -16,6 +16,7 @@ from playhead_server.alerts.delivery import deliver_due, start_deliveries
 from playhead_server.alerts.evaluation import evaluate_due
 from playhead_server.alerts.history import forget_old_history
 from playhead_server.config.logs import errors_logged
+from playhead_server.config.memory import return_free_memory
 from playhead_server.config.queues import ALERTS, INDEXING, LIFECYCLE
 from playhead_server.config.runs import Run
 from playhead_server.config.stopping import stopping
@@ -75,10 +76,14 @@ def _must_give_way(deadline: float) -> bool:
 
 
 def _index(deadline: float) -> bool:
+    worked = False
     with standing_by():
         while index_round(lambda tenant_id: not stopping.is_set() and serve_alone(tenant_id)):
             if _must_give_way(deadline):
                 return True
+            worked = True
+    if not worked:
+        return_free_memory()
     return False
 
 

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+from functools import cache
 
 _MIB = 1024 * 1024
 # From glibc's malloc.h.
@@ -18,10 +19,20 @@ def tune_memory() -> None:
     """Once the process has started."""
     gc.freeze()
     collect_seldom()
-    if platform.libc_ver()[0] != "glibc":
+    if (glibc := _glibc()) is None:
         return
     # By default each thread keeps a heap of its own, and each large buffer is fetched from the kernel page by page.
-    mallopt = ctypes.CDLL(None).mallopt
-    mallopt(_M_ARENA_MAX, 1)
-    mallopt(_M_MMAP_THRESHOLD, 32 * _MIB)
-    mallopt(_M_TRIM_THRESHOLD, 64 * _MIB)
+    glibc.mallopt(_M_ARENA_MAX, 1)
+    glibc.mallopt(_M_MMAP_THRESHOLD, 32 * _MIB)
+    glibc.mallopt(_M_TRIM_THRESHOLD, 128 * _MIB)
+
+
+def return_free_memory() -> None:
+    """When there is nothing to do. While there is, what one batch frees is kept for the next."""
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
