@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import playhead
+from playhead import _wire
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "sdk/README.md").read_text(encoding="utf-8")
@@ -17,6 +18,8 @@ def test_the_manuals_snippets_run_in_order_and_record_what_they_say(run_script, 
         *("agent.run", "llm.call", "tool.call", "query.execute", "policy.check", "decision", "span"),
         *("memory.read", "memory.write", "memory.delete"),
     }
+    lookups = [span for span in receiver.spans if span.kind in ("query.execute", "memory.read")]
+    assert [span.attributes[_wire.BLOCK] for span in lookups] == ["held", "held"]
     assert receiver.names.count("score") == 2
     assert receiver.span("sign-up").output == {"note": "Write to [email]", "password": "[hidden]"}
 
