@@ -91,11 +91,14 @@ def _judge_alone(event: Event, inner: _Below) -> Verdict:
 
 
 def _merge_twins(calls: list[list[Node]]) -> list[list[Node]]:
-    if len(calls) < 2 or len({node.event.scope_hash for reports in calls for node in reports}) == 1:
+    if len(calls) < 2:
         return calls
+    calls = sorted(calls, key=lambda reports: (reports[-1].event.start_ns, reports[-1].event.span_id))
+    if len({node.event.scope_hash for reports in calls for node in reports}) == 1:
+        return calls  # one instrumentation reports no call twice
     merged: list[list[Node]] = []
     alike: dict[tuple[int | None, ...], list[list[Node]]] = defaultdict(list)
-    for reports in sorted(calls, key=lambda reports: (reports[-1].event.start_ns, reports[-1].event.span_id)):
+    for reports in calls:
         event = reports[-1].event
         candidates = alike[event.input_tokens, event.output_tokens]
         twin = next((other for other in candidates[-LOOK_BACK:] if _same_call(other, event)), None)
