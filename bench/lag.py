@@ -1,4 +1,4 @@
-"""Send at half of the top rate, and time each request from its 200 until its spans can be queried.
+"""Send at half of the top rate, and time requests from their 200 until their spans can be queried.
 
 python -m bench.lag [--conversations N]
 """
@@ -11,14 +11,24 @@ from contextlib import closing
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from bench.ingest import SENDERS, WARM_UP_CONVERSATIONS, Load, await_events, ingest, make_load, scratch_folder
-from bench.measures import machine, table
+from bench.ingest import (
+    SENDERS,
+    WARM_UP_CONVERSATIONS,
+    Load,
+    await_events,
+    ingest,
+    make_load,
+    scratch_folder,
+    servers_of,
+)
+from bench.measures import cpu_seconds, machine, table
 from tests.support.client import Project
 from tests.support.processes import wait_for
 from tests.support.services import Postgres
 from tests.support.stack import Stack
 
-_POLL_SECONDS = 0.1
+# Asking after every request, ten times a second, would take a quarter of the embedded server's one core.
+_POLL_SECONDS, _ONE_IN = 0.2, 3
 
 
 def witnesses(load: Load) -> list[tuple[int, str | None]]:
@@ -44,9 +54,9 @@ def lags(project: Project, load: Load, spans_a_second: float) -> list[float]:
     # One watcher, since batches are indexed in order. Time that it spends on an earlier one counts against the next.
     with ThreadPoolExecutor(1) as watcher, ThreadPoolExecutor(SENDERS) as senders:
         due, sent = time.monotonic(), []
-        for body, (spans, trace_id) in zip(load.bodies, plan, strict=True):
+        for number, (body, (spans, trace_id)) in enumerate(zip(load.bodies, plan, strict=True)):
             time.sleep(max(due - time.monotonic(), 0))
-            sent.append(senders.submit(send, body, trace_id))
+            sent.append(senders.submit(send, body, None if number % _ONE_IN else trace_id))
             due += spans / spans_a_second
         seconds = [watched.result() for answer in sent if (watched := answer.result())]
     await_events(project, expected)
@@ -59,9 +69,12 @@ def measure(postgres: Postgres | None, loads: list[Load]) -> list[object]:
         project = stack.start().project()
         ingest(stack, project, warm_up)
         rate = ingest(stack, project, at_the_top).spans_a_second / 2
+        spent = cpu_seconds(*servers_of(stack))
         seconds = lags(project, paced, rate)
+        efficiency = paced.spans / (cpu_seconds(*servers_of(stack)) - spent)
     name = "Celery" if postgres else "Embedded"
-    return [name, round(rate), len(seconds), f"{statistics.median(seconds):.2f}", f"{max(seconds):.2f}"]
+    waits = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1], max(seconds)
+    return [name, round(rate), len(seconds), *(f"{wait:.2f}" for wait in waits), round(efficiency)]
 
 
 def main() -> None:
@@ -71,7 +84,8 @@ def main() -> None:
     loads = [make_load(size, seed) for seed, size in enumerate((WARM_UP_CONVERSATIONS, count, count))]
     with closing(Postgres()) as postgres:
         rows = [measure(postgres, loads), measure(None, loads)]
-    print(f"{machine()}\n\n{table([['', 'spans a second', 'requests', 'median s', 'slowest s'], *rows])}")
+    heading = ["", "spans a second", "requests", "median s", "95th percentile", "slowest", "spans per CPU-second"]
+    print(f"{machine()}\n\n{table([heading, *rows])}")
 
 
 if __name__ == "__main__":
