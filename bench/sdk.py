@@ -5,6 +5,7 @@ python -m bench.sdk [--calls N]
 
 import argparse
 import asyncio
+import functools
 import gzip
 import itertools
 import json
@@ -23,6 +24,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import pydantic
 from opentelemetry import trace
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.sdk.trace import TracerProvider
@@ -75,6 +77,33 @@ class Order:
     note: str
 
 
+class Line(pydantic.BaseModel):
+    sku: str
+    title: str
+    quantity: int
+    price: float
+    in_stock: bool
+    discount: float | None
+
+
+class OrderModel(pydantic.BaseModel):
+    id: int
+    status: str
+    total: float
+    customer: dict[str, Any]
+    tags: list[str]
+    lines: list[dict[str, Any]]
+    note: str
+
+
+class NestedOrderModel(OrderModel):
+    lines: list[Line]  # type: ignore[assignment]
+
+
+def record_payload(record: Callable[..., object], chance: random.Random) -> object:
+    return record(**dict_payload(chance))
+
+
 def echo(payload: object) -> object:
     return payload
 
@@ -122,7 +151,12 @@ def cases() -> Iterator[tuple[str, Callable[[random.Random], object], Any, Any]]
     functions = {"sync": echo, "async": echo_later}
     for sort, decorator, manner in itertools.product(makers, decorators, functions):
         yield f"{decorator.__name__}, {manner}, {sort}", makers[sort], decorator, functions[manner]
-    yield "trace_tool, sync, dataclass", lambda chance: Order(**dict_payload(chance)), playhead.trace_tool, echo
+    for sort, record in {
+        "dataclass": Order,
+        "Pydantic model": OrderModel,
+        "six nested models": NestedOrderModel,
+    }.items():
+        yield f"trace_tool, sync, {sort}", functools.partial(record_payload, record), playhead.trace_tool, echo
     # From here on, each step is also a whole span for the application's own processors.
     trace.set_tracer_provider(TracerProvider())
     yield "trace_tool, sync, dict, own provider", dict_payload, playhead.trace_tool, echo

@@ -112,7 +112,7 @@ class StepContent:
 
     def _capture(self, key: str, value: object) -> bool:
         # A rerun reads the payloads as it goes.
-        if _active.recorder is None or _active.rerun is not None or (data := capture(value)) is None:
+        if _active.recorder is None or _active.rerun is not None or (captured := capture(value)) is None:
             return False
-        self.captures[key] = data
+        self.captures[key] = captured
         return True

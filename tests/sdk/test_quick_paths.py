@@ -1,11 +1,18 @@
 """The shortcuts of a traced call must record exactly what the long way does."""
 
 import array
+import dataclasses
+import datetime as dt
 import enum
 import json
+import zoneinfo
 from collections import OrderedDict, namedtuple
+from decimal import Decimal
+from typing import Any
 from unittest import mock
 
+import attrs
+import pydantic
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,6 +42,85 @@ class Size(enum.IntEnum):
     LARGE = 3
 
 
+class Route(enum.Enum):
+    HOME = ["depot"]
+
+
+@dataclasses.dataclass
+class Order:
+    lines: Any
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Line:
+    content: Any
+
+
+@attrs.define
+class Crate:
+    content: Any
+
+
+class Customer(pydantic.BaseModel, extra="allow"):
+    notes: Any = pydantic.Field(serialization_alias="Notes")
+    since: dt.datetime | None = None
+
+
+def with_hidden_state(lines):
+    order = Order(lines)
+    order.hidden = 1
+    return order
+
+
+RECORDS = st.recursive(
+    BUILT_INS | st.sampled_from([Size.LARGE, Decimal("1.50"), dt.date.min, dt.datetime.now(dt.UTC)]),
+    lambda inner: st.one_of(
+        *(st.builds(make, inner) for make in (Order, Line, Crate, with_hidden_state, pydantic.RootModel[Any])),
+        st.builds(Customer, notes=inner),
+        st.builds(Customer, notes=st.none(), since=st.just("2026-01-01T12:00+02:00"), extra=inner),
+        st.lists(inner, max_size=3),
+    ),
+    max_leaves=4,
+)
+
+
+class Computed(pydantic.BaseModel):
+    @pydantic.computed_field
+    def stock(self) -> int:
+        return 1
+
+
+class Serialised(pydantic.BaseModel):
+    price: int = 1
+
+    @pydantic.field_serializer("price")
+    def in_euros(self, price):
+        return price
+
+
+class Dumped(pydantic.BaseModel):
+    def model_dump(self, **options):
+        return {}
+
+
+class Private(pydantic.BaseModel):
+    _visits: list[int] = pydantic.PrivateAttr(default_factory=list)
+
+
+class Live(Order):
+    lines = property(lambda self: [], lambda self, lines: None)
+
+
+class Closing(Order):
+    def __del__(self):
+        pass
+
+
+@dataclasses.dataclass
+class Rows(list):
+    title: str = ""
+
+
 class Loud:
     def __reduce_ex__(self, protocol):
         pytest.fail("The application's own code ran.")
@@ -46,7 +132,7 @@ def containing_itself():
     return items
 
 
-@given(BUILT_INS)
+@given(BUILT_INS | RECORDS)
 def test_a_capture_becomes_the_json_and_the_shape_of_the_long_way(value):
     with mock.patch.object(shaping, "is_json", return_value=False):
         shape = shaping.shape_of(value)
@@ -60,12 +146,48 @@ def test_a_capture_becomes_the_json_and_the_shape_of_the_long_way(value):
 
 @pytest.mark.parametrize(
     "value",
-    [Size.LARGE, OrderedDict(a=1), namedtuple("Point", "x")(1), array.array("b"), bytearray(), len, Loud()],
+    [Route.HOME, OrderedDict(a=1), namedtuple("Point", "x")(1), array.array("b"), bytearray(), len, Loud()],
     ids=lambda value: type(value).__name__,
 )
 def test_no_shortcut_takes_a_value_of_another_class(value):
     assert _captures.capture({"key": [value]}) is None
     assert _values.exact_json({"key": [value]}) is None
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *(Computed(), Serialised(), Dumped(), Private(), Live([]), Closing([]), Rows(), Order(Loud())),
+        *(object.__new__(Order), object.__new__(Line), dt.datetime.now(zoneinfo.ZoneInfo("Europe/Paris"))),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_value_whose_state_does_not_decide_its_recording_is_not_left_for_later(value):
+    assert _captures.capture(value) is None
+
+
+@pytest.mark.parametrize("make", [Order, Line, lambda notes: Customer(notes=notes)])
+def test_a_record_that_contains_itself_is_not_captured(make):
+    record = make(inner := [])
+    inner.append(record)
+
+    assert _captures.capture(record) is None
+
+
+def test_changes_to_a_record_after_the_call_do_not_show(sent):
+    @playhead.trace_tool
+    def add_line(order):
+        order.lines.append(Customer(notes=["added"]))
+        return order
+
+    order = add_line(Order([Line("first")]))
+    order.lines[1].notes.clear()
+    order.lines = None
+
+    span = sent().span("add_line")
+    assert span.input == {"order": {"lines": [{"content": "first"}]}}
+    assert span.output == {"lines": [{"content": "first"}, {"Notes": ["added"], "since": None}]}
+    assert "Customer" in span.attributes[_wire.OUTPUT_SHAPE]
 
 
 def test_what_is_large_as_json_is_not_captured_however_small_in_memory():

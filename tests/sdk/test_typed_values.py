@@ -26,6 +26,8 @@ from langchain_core.documents import Document
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langgraph.types import Command, Interrupt, Send
 
+from playhead import _wire
+from playhead._captures import attributes_from, capture
 from playhead._typed import Unrestorable, restore, shape_of, why_unrestorable
 from playhead._values import to_json
 
@@ -201,6 +203,16 @@ def test_a_value_comes_back_as_it_was_and_none_of_its_code_runs(value):
     assert why_unrestorable(shape_of(value)) is None
     for restored in (brought_back(value), edited(value, plain_of(value))):
         assert (type(restored), restored, repr(restored)) == (type(value), value, repr(value))
+    assert ran == []
+
+
+def test_what_is_captured_is_recorded_alike_and_none_of_its_code_runs():
+    ran.clear()
+
+    for value in VALUES:
+        if captured := capture(value):
+            at_once = _wire.given(**{_wire.TOOL_RESULT: to_json(value), _wire.OUTPUT_SHAPE: shape_of(value)})
+            assert attributes_from({_wire.TOOL_RESULT: captured}, "tool.call") == at_once
     assert ran == []
 
 

@@ -56,7 +56,7 @@ class EndedSpan:
         )
 
     def memory_size(self) -> int:
-        captured = sum(map(len, self.captures.values())) if self.captures else 0
+        captured = sum(len(each.data) for each in self.captures.values()) if self.captures else 0
         return _SPAN_OVERHEAD + captured + self._measure(str.__sizeof__)
 
     def text_length(self) -> int:
