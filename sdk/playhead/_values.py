@@ -52,6 +52,11 @@ def is_json(value: object) -> bool:
         return False  # another thread is changing it
 
 
+def is_client(kind: type) -> bool:
+    """A dataclass that is no data, such as MCP's client. Its fields hold credentials, and its repr shows them."""
+    return dataclasses.is_dataclass(kind) and (hasattr(kind, "__enter__") or hasattr(kind, "__aenter__"))
+
+
 def to_plain(value: object) -> object:
     """Copy a value into dicts, lists, text, numbers, booleans and None."""
     return _plain(value, set())
@@ -152,9 +157,7 @@ def _plain_dict(mapping: dict[object, object], ancestors: set[int]) -> dict[str,
 
 def _simplify(value: Any) -> object:
     """Take one step towards JSON's own types."""
-    kind = type(value)
-    if dataclasses.is_dataclass(kind) and (hasattr(kind, "__enter__") or hasattr(kind, "__aenter__")):
-        # A client, such as MCP's. Its fields hold credentials, and its repr shows them.
+    if is_client(type(value)):
         return _placeholder(value)
     for convert in (_as_scalar, _as_record, _as_collection):
         simpler = convert(value)

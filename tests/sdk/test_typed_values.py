@@ -143,6 +143,14 @@ class Old(pydantic.v1.BaseModel, extra="allow"):
     count: int = 1
 
 
+@dataclasses.dataclass
+class Connection:
+    url: str
+
+    def __enter__(self):
+        return self
+
+
 class Row(dict):
     def __init__(self, *args):
         ran.append("init")
@@ -289,6 +297,7 @@ def lost_values():
         ({"client": object()}, "type object cannot be rebuilt"),
         (iter([1]), "type list_iterator"),
         (Login(password="a"), "SecretStr hides its content"),
+        (Connection("https://ada:secret@shop.example"), "Connection is a client"),
         (cycle, "list contains itself"),
         (functools.reduce(lambda inner, _: [inner], range(200), []), "nested too deeply"),
         (stateful, "Doubled is recorded without its attribute 'connection'"),

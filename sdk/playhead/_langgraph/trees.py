@@ -19,7 +19,7 @@ from pathlib import PurePath
 from typing import Any
 
 from playhead._typed.classes import class_name
-from playhead._values import MAX_DEPTH, to_plain, to_text
+from playhead._values import MAX_DEPTH, is_client, to_plain, to_text
 
 Tree = Any
 TYPE, VALUE, KEYS = "$type", "$value", "$keys"
@@ -79,7 +79,7 @@ class Encoder:
             return {TYPE: _COLLECTIONS[kind], VALUE: sorted(items, key=repr) if "set" in kind.__name__ else items}
         if isinstance(value, enum.Enum):
             return {TYPE: class_name(kind), VALUE: self._tree(value.value, ancestors)}
-        if (names := field_names(kind)) is not None:
+        if (names := field_names(kind)) is not None and not is_client(kind):
             return {TYPE: class_name(kind), **self._mapping({name: getattr(value, name) for name in names}, ancestors)}
         return _scalar(value)
 

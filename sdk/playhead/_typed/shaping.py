@@ -11,7 +11,7 @@ from playhead._typed import containers, records, scalars
 from playhead._typed.classes import class_name, extends, is_quoted
 from playhead._typed.restoring import Restorer
 from playhead._typed.shapes import PLAIN, to_runs, write_shape
-from playhead._values import MAX_DEPTH, MAX_INTEGER_BITS, QUICK_DEPTH, is_json, to_plain
+from playhead._values import MAX_DEPTH, MAX_INTEGER_BITS, QUICK_DEPTH, is_client, is_json, to_plain
 
 _ALWAYS_PLAIN = frozenset({str, bool, type(None)})
 _USE_DATA = "Return plain data, a dataclass or a Pydantic model, or edit this step."
@@ -92,6 +92,8 @@ class _Shaper:
             return self._or_null(self._add("enum", class_name(kind)), value.value)
         if hasattr(kind, "__del__"):
             return self.lost(value, "runs code when it is deleted, so it is not built from a recording")
+        if seen is value and is_client(kind):
+            return self.lost(value, "is a client, and only its type is recorded")
         if layout := records.layout_of(kind):
             return self._of_record(value, seen, layout)
         if is_quoted(kind):
