@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from playhead._batches import batches
 from playhead._erasure.api import Api, Json
 from playhead._errors import PlayheadError
 
@@ -38,17 +39,7 @@ class Plan:
 
 
 def parts(ids: list[str]) -> Iterator[list[str]]:
-    part: list[str] = []
-    size = 0
-    for each in ids:
-        weight = len(json.dumps(each)) + 2
-        if part and (len(part) == IDS_A_REQUEST or size + weight > _BYTES_A_REQUEST):
-            yield part
-            part, size = [], 0
-        part.append(each)
-        size += weight
-    if part:
-        yield part
+    return batches(ids, lambda each: len(json.dumps(each)) + 2, most_bytes=_BYTES_A_REQUEST, most_items=IDS_A_REQUEST)
 
 
 def plan_users(api: Api, ids: list[str]) -> Plan:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from playhead._batches import batches
 from playhead._files.pieces import JSON, Fault, Place
 from playhead._http.answers import explanation
 from playhead._http.service import Service
@@ -53,14 +54,4 @@ def restore(annotations: Annotations, service: Service, report: Callable[[Fault]
 
 
 def _batches(items: list[_Item]) -> Iterator[list[_Item]]:
-    batch: list[_Item] = []
-    size = 0
-    for item in items:
-        length = len(json.dumps(item))
-        if batch and (size + length > _BATCH_BYTES or len(batch) == _BATCH_ITEMS):
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += length
-    if batch:
-        yield batch
+    return batches(items, lambda item: len(json.dumps(item)), most_bytes=_BATCH_BYTES, most_items=_BATCH_ITEMS)
