@@ -48,21 +48,16 @@ def concerns_of_changes(changed: Iterable[RecordedCall]) -> list[Concern]:
     """A step inside a tool is reached only if that tool runs."""
     found = []
     for call in changed:
-        outer = call.enclosing
-        while outer is not None:
+        for outer in call.outer_calls():
             if outer.kind in SIDE_EFFECTS:
                 message = f"To reach {call.title}, {outer.title} has to run again, with its own side effects."
                 found.append(Concern("inside_a_tool", call.event_id, outer.name, message, True))
-            outer = outer.enclosing
     return found
 
 
 def _is_shielded(call: RecordedCall) -> bool:
     """What lies within a served call never happens."""
-    outer = call.enclosing
-    while outer is not None and not (outer.form is Form.HOOKED or _is_of_a_hooked_library(outer)):
-        outer = outer.enclosing
-    return outer is not None
+    return any(outer.form is Form.HOOKED or _is_of_a_hooked_library(outer) for outer in call.outer_calls())
 
 
 def _is_of_a_hooked_library(call: RecordedCall) -> bool:

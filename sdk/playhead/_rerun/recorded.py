@@ -2,6 +2,7 @@
 
 import ast
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -142,11 +143,12 @@ class RecordedCall:
                 return began - _CLOCK_TICK <= inner.start <= ended
         return True
 
-    def lies_within(self, other: "RecordedCall") -> bool:
+    def outer_calls(self) -> Iterator["RecordedCall"]:
+        """Those that it lies within, the innermost first."""
         outer = self.enclosing
-        while outer is not None and outer is not other:
+        while outer is not None:
+            yield outer
             outer = outer.enclosing
-        return outer is other
 
     def _first(self, *keys: str) -> Any:
         return next((self.attributes[key] for key in keys if key in self.attributes), None)

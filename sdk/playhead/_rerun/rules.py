@@ -100,7 +100,7 @@ class Rules:
 
     def _matched(self, recorded: RecordedCall, match: str | None) -> Ruling:
         self.matcher.spend(recorded)
-        inner = next((target for target in self._targets if target.lies_within(recorded)), None)
+        inner = next((target for target in self._targets if recorded in target.outer_calls()), None)
         if inner is None or recorded in self._targets:
             return Ruling(recorded, match=match)
         if recorded.kind in SIDE_EFFECTS and not self._options.allows(recorded.name):
