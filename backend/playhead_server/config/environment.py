@@ -66,6 +66,10 @@ class Environment:
         return "sqlite" in self.database["ENGINE"]
 
     @property
+    def lacks_embedded_database(self) -> bool:
+        return self.is_embedded and not Path(self.database["NAME"]).exists()
+
+    @property
     def root_key_file(self) -> Path:
         return self.data_dir / _ROOT_KEY_FILE
 

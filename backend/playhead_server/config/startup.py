@@ -46,8 +46,7 @@ def start(*, migrate: bool) -> Environment:
             "Set PLAYHEAD_ROOT_KEY or PLAYHEAD_ROOT_KEY_FILE. For a new database, make a key with "
             "`playhead admin new-root-key` and keep a copy: without it nothing that is stored can be read."
         )
-    os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
-    django.setup()
+    set_up_django()
     try:
         _check_database(migrate)
     except Error as error:
@@ -55,6 +54,11 @@ def start(*, migrate: bool) -> Environment:
         raise trouble(f"The database cannot be used: {error}") from None
     tune_memory()
     return environment
+
+
+def set_up_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
+    django.setup()
 
 
 def start_once_migrated() -> Environment:

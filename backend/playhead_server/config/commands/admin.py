@@ -1,15 +1,16 @@
 """One-off commands. All of them work beside a running server."""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 
 from playhead_server.config.commands import data, doctor, first_start, keys, operators, receipts
+from playhead_server.config.commands.options import EMAIL, PASSWORD, TENANT
 from playhead_server.config.commands.running import started
 
-_TENANT = click.option("--tenant", required=True, metavar="SLUG")
-_EMAIL = click.option("--email", required=True, metavar="ADDRESS")
-_PASSWORD = click.option("--password", help="Sets the password. Without one, log in with `login-link`.")
+if TYPE_CHECKING:
+    from playhead_server.tenancy.models import User
 
 
 @click.group()
@@ -17,24 +18,22 @@ def admin() -> None:
     """Set up and look after an install."""
 
 
-for _command in (receipts.verify_receipt, receipts.receipt_key, receipts.receipt):
+for _command in (
+    *(data.verify, data.backup, data.restore, data.move),
+    doctor.doctor,
+    *(first_start.make_secrets, first_start.create_bucket),
+    *(keys.rotate_keys, keys.new_root_key, keys.rotate_root_key),
+    *(operators.add_operator, operators.remove_operator),
+    *(receipts.verify_receipt, receipts.receipt_key, receipts.receipt),
+):
     admin.add_command(_command)
-for _command in (keys.rotate_keys, keys.new_root_key, keys.rotate_root_key):
-    admin.add_command(_command)
-admin.add_command(first_start.make_secrets)
-admin.add_command(first_start.create_bucket)
-admin.add_command(doctor.doctor)
-for _command in (data.verify, data.backup, data.restore, data.move):
-    admin.add_command(_command)
-admin.add_command(operators.add_operator)
-admin.add_command(operators.remove_operator)
 
 
 @admin.command()
-@_TENANT
+@TENANT
 @click.option("--project", required=True, metavar="SLUG")
-@_EMAIL
-@_PASSWORD
+@EMAIL
+@PASSWORD
 @started(migrate=True)
 def bootstrap(tenant: str, project: str, email: str, password: str | None) -> None:
     """Create a tenant, a project and an owner, where missing.
@@ -47,10 +46,10 @@ def bootstrap(tenant: str, project: str, email: str, password: str | None) -> No
 
 
 @admin.command()
-@_TENANT
-@_EMAIL
+@TENANT
+@EMAIL
 @click.option("--role", required=True, help="owner, admin, member, viewer or analyst.")
-@_PASSWORD
+@PASSWORD
 @started()
 def add_member(tenant: str, email: str, role: str, password: str | None) -> None:
     """Add a member to a tenant, or change their role."""
@@ -61,34 +60,28 @@ def add_member(tenant: str, email: str, role: str, password: str | None) -> None
 
 
 @admin.command()
-@_EMAIL
+@EMAIL
 @started()
 def login_link(email: str) -> None:
     """Print a link that logs someone in, once."""
     from django.conf import settings
 
     from playhead_server.tenancy.credentials import create_login_link
-    from playhead_server.tenancy.models import User
 
-    user = User.objects.filter(email=email.strip().lower()).first()
-    if user is None:
-        raise click.ClickException(f"Nobody has the address {email}.")
+    user = _user_with(email)
     if not settings.PUBLIC_URL:
         click.echo("PLAYHEAD_PUBLIC_URL is not set, so this link assumes the default host and port.", err=True)
     click.echo((settings.PUBLIC_URL or "http://127.0.0.1:4318") + create_login_link(user))
 
 
 @admin.command()
-@_EMAIL
+@EMAIL
 @started()
 def reset_totp(email: str) -> None:
     """Turn off two-step login for someone who has lost their app and their recovery codes."""
-    from playhead_server.tenancy.models import User
     from playhead_server.tenancy.signon import totp
 
-    user = User.objects.filter(email=email.strip().lower()).first()
-    if user is None:
-        raise click.ClickException(f"Nobody has the address {email}.")
+    user = _user_with(email)
     click.echo(f"Two-step login {'is now' if totp.disable(None, user) else 'was already'} off for {user.email}.")
 
 
@@ -116,3 +109,12 @@ def retry_quarantined() -> None:
 
     projects = Project.objects.filter(id__in=Quarantined.objects.values("project_id"))
     click.echo(f"Spans returned to the inbox: {sum(map(quarantine.retry_quarantined, projects))}")
+
+
+def _user_with(email: str) -> "User":
+    from playhead_server.tenancy.models import User
+
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise click.ClickException(f"Nobody has the address {email}.")
+    return user

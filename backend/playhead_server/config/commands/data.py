@@ -43,7 +43,7 @@ def backup(folder: Path) -> None:
     from playhead_server.config.startup import start
 
     # Starting would make an empty one, whose backups would pass for good ones.
-    if (environment := read_environment()).is_embedded and not Path(environment.database["NAME"]).exists():
+    if (environment := read_environment()).lacks_embedded_database:
         raise click.ClickException(f"{environment.data_dir} has no install. Give this the server's settings.")
     start(migrate=False)
     from django.template.defaultfilters import filesizeformat
@@ -148,13 +148,11 @@ def move(folder: Path | None, same_store: bool) -> None:
 
 def _load_settings() -> None:
     """Without `start`, which would make a root key and a database where there are none."""
-    import django
-
     from playhead_server.config.environment import read_environment
+    from playhead_server.config.startup import set_up_django
 
     read_environment()
-    os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
-    django.setup()
+    set_up_django()
 
 
 def _verified() -> bool:

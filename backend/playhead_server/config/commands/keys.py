@@ -2,11 +2,12 @@
 
 import click
 
+from playhead_server.config.commands.options import TENANT
 from playhead_server.config.commands.running import plain_errors, started
 
 
 @click.command()
-@click.option("--tenant", required=True, metavar="SLUG")
+@TENANT
 @started()
 def rotate_keys(tenant: str) -> None:
     """Give a tenant a new data key, and re-encrypt what it has stored.

@@ -2,14 +2,13 @@
 
 import click
 
+from playhead_server.config.commands.options import EMAIL, PASSWORD
 from playhead_server.config.commands.running import started
-
-_EMAIL = click.option("--email", required=True, metavar="ADDRESS")
 
 
 @click.command()
-@_EMAIL
-@click.option("--password", help="Sets the password. Without one, log in with `login-link`.")
+@EMAIL
+@PASSWORD
 @started(migrate=True)
 def add_operator(email: str, password: str | None) -> None:
     """Let someone create tenants and set quotas."""
@@ -19,7 +18,7 @@ def add_operator(email: str, password: str | None) -> None:
 
 
 @click.command()
-@_EMAIL
+@EMAIL
 @started()
 def remove_operator(email: str) -> None:
     """Take that away. Their roles in tenants stay."""

@@ -1,6 +1,5 @@
 """Commands about erasures' receipts."""
 
-from pathlib import Path
 from typing import IO
 from uuid import UUID
 
@@ -51,7 +50,7 @@ def _own_key() -> str:
     from playhead_server.config.environment import read_environment
 
     environment = read_environment()
-    if environment.is_embedded and not Path(environment.database["NAME"]).exists():
+    if environment.lacks_embedded_database:
         raise click.ClickException(
             f"There is no install in {environment.data_dir}. Elsewhere, a receipt is verified with --public-key."
         )

@@ -1,13 +1,11 @@
 """The order of the checks: each needs only what an earlier one found to work."""
 
 import logging
-import os
 from functools import partial
-
-import django
 
 from playhead_server.config.doctor.findings import Check, Finding, run_checks, skipped
 from playhead_server.config.doctor.variables import Variables
+from playhead_server.config.startup import set_up_django
 
 _CHECKS = ("settings", "database", "broker", "bucket", "keys", "disk", "backlog")
 _NEEDS = {"database": "DATABASE_", "disk": "DATABASE_", "broker": "REDIS_", "bucket": "S3_", "keys": "ROOT_KEY"}
@@ -18,8 +16,7 @@ def examine() -> dict[str, list[Finding]]:
     variables = Variables()
     found = run_checks({"settings": variables.check})
     if variables.environment is not None:
-        os.environ["DJANGO_SETTINGS_MODULE"] = "playhead_server.config.settings"
-        django.setup()
+        set_up_django()
         found |= _examine_services(variables.set_aside)
     return {name: found.get(name) or [skipped("of a fault above")] for name in _CHECKS}
 
