@@ -49,10 +49,6 @@ class Rule(Protocol):
     def findings(self) -> Iterable[Finding]: ...
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
     line = " ".join(text[: 4 * _MOST_QUOTED].split())
     return f"“{line[:_MOST_QUOTED]}{'…' if len(line) > _MOST_QUOTED else ''}”"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from playhead._render.labels import counted
 from playhead_server.analysis.clues import Clue, document_clues
-from playhead_server.analysis.findings.base import Finding, Seen, counted
+from playhead_server.analysis.findings.base import Finding, Seen
 from playhead_server.analysis.matching import find_in_each
 from playhead_server.analysis.skeletons import shingles, skeleton
 from playhead_server.dialects.types import Kind

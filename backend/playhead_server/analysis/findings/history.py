@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playhead_server.analysis.findings.base import Finding, Seen, counted, quoted
+from playhead._render.labels import counted
+from playhead_server.analysis.findings.base import Finding, Seen, quoted
 from playhead_server.analysis.matching import LEAST_WHOLE
 from playhead_server.analysis.pieces import Piece, pieces_of
 from playhead_server.analysis.skeletons import skeleton

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playhead_server.analysis.findings.base import Finding, Seen, counted
+from playhead._render.labels import counted
+from playhead_server.analysis.findings.base import Finding, Seen
 from playhead_server.analysis.sums import known_sum
 from playhead_server.dialects.types import Kind
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from playhead_server.analysis.findings.base import Finding, Seen, counted, quoted
+from playhead._render.labels import counted
+from playhead_server.analysis.findings.base import Finding, Seen, quoted
 from playhead_server.analysis.pieces import pieces_of
 from playhead_server.analysis.skeletons import skeleton
 from playhead_server.dialects.coerce import as_mapping, as_text

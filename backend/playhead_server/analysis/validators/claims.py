@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from playhead._render.labels import counted
 from playhead_server.analysis.validators.evidence import INCONCLUSIVE, PASS
 
 NOT_JUDGED = "Evidence only: no validator has judged this run."
@@ -35,14 +36,14 @@ class Repeats(NamedTuple):
 def claim_of(outcome: str, conditions: Conditions, repeats: Repeats | None, *, source: str, is_refused: bool) -> str:
     if is_refused:
         return _REFUSED
-    counted = [f"Passed {repeats.passed} of {repeats.total} run{'s' * (repeats.total != 1)}."] if repeats else []
+    tally = [f"Passed {repeats.passed} of {counted(repeats.total, 'run')}."] if repeats else []
     if outcome == INCONCLUSIVE:
-        return " ".join(["Inconclusive: this run shows nothing either way.", *counted])
+        return " ".join(["Inconclusive: this run shows nothing either way.", *tally])
     is_live = conditions.has_live_calls or not conditions.is_held
     return " ".join(
         [
             f"{'Passes' if outcome == PASS else 'Fails'} {_circumstances(conditions, outcome)}.",
-            *(counted or ["One run, with live calls."] * is_live),
+            *(tally or ["One run, with live calls."] * is_live),
             *["A model was the judge, so this is probabilistic."] * (source == "judge"),
         ]
     )

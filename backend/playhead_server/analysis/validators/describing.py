@@ -1,5 +1,6 @@
 """A validator in words."""
 
+from playhead._render.labels import counted
 from playhead_server.analysis.validators.evidence import Validator
 from playhead_server.analysis.validators.values import shown
 
@@ -24,7 +25,7 @@ def describe(validator: Validator) -> str:
         case "max_cost":
             return f"It costs at most {dollars(validator['usd'])}."
         case "max_steps":
-            return f"It takes at most {validator['count']:,} step{'s' * (validator['count'] != 1)}."
+            return f"It takes at most {counted(validator['count'], 'step')}."
         case "all":
             return " ".join(map(describe, validator["of"]))
     return _other_than_a_predicate(validator)

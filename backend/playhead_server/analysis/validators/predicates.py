@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from playhead._render.labels import counted
 from playhead_server.analysis.redaction.patterns import compile_pattern
 from playhead_server.analysis.validators.describing import call_in_words, dollars
 from playhead_server.analysis.validators.evidence import (
@@ -126,7 +127,7 @@ def _max_cost(predicate: Validator, evidence: Evidence) -> Verdict:
 
 def _max_steps(predicate: Validator, evidence: Evidence) -> Verdict:
     taken = evidence.step_count()
-    words = f"took {taken.at_least:,} step{'s' * (taken.at_least != 1)}"
+    words = f"took {counted(taken.at_least, 'step')}"
     return _within(taken, predicate["count"], words, f"{predicate['count']:,}")
 
 
