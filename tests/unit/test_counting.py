@@ -79,6 +79,13 @@ def test_siblings_from_two_instrumentations(second, expected):
     assert totals([agent(1), chat(2, parent=1)], second) == expected
 
 
+def test_a_second_report_does_not_join_two_overlapping_calls():
+    # Only two calls are handed up from their span. Unless they are the earliest, the report meets the wrong one first.
+    overlapping = [agent(1), span(2, parent=1), *(chat(3 + n, parent=2, at=6 * n) for n in range(3))]
+
+    assert totals(overlapping, [chat(9, parent=1, at=1)]) == (3, 300)
+
+
 def test_the_twin_with_the_messages_stands_for_the_call():
     events = events_of([agent(1), chat(2, parent=1, prompt="Hi")], [chat(3, parent=1, at=1)])
     settle_trace(Trace(), events)
