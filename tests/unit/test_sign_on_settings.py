@@ -41,6 +41,8 @@ def test_the_settings_are_read():
         ({"OIDC_ISSUER": ""}, "With PLAYHEAD_OIDC_CLIENT_ID, set PLAYHEAD_OIDC_ISSUER"),
         ({"OIDC_CLIENT_SECRET": ""}, "set PLAYHEAD_OIDC_CLIENT_SECRET"),
         ({"PUBLIC_URL": ""}, "set PLAYHEAD_PUBLIC_URL"),
+        ({"PUBLIC_URL": "https://playhead.example/?next=home"}, "PLAYHEAD_PUBLIC_URL must look like"),
+        ({"PUBLIC_URL": "https://playhead.example/#home"}, "PLAYHEAD_PUBLIC_URL must look like"),
         ({"OIDC_NAME": "n" * 31}, "at most 30"),
         ({"OIDC_GROUP_ROLES": "a=acme:admin"}, "must be a JSON object"),
         ({"OIDC_GROUP_ROLES": '{"a": 1}'}, "Write tenant:role"),

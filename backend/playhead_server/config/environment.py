@@ -160,7 +160,7 @@ def _url_with_password(service: str, schemes: tuple[str, ...]) -> str | None:
 
 def _public_url() -> str | None:
     url = _url("PUBLIC_URL", ("https", "http"))
-    if url is not None and not _ORIGIN.match(url):
+    if url is not None and (not _ORIGIN.match(url) or "?" in url or "#" in url):
         raise SetupError("PLAYHEAD_PUBLIC_URL must look like https://playhead.example.com, with a port if need be.")
     if url is not None and urlsplit(url).path.strip("/"):
         raise SetupError("PLAYHEAD_PUBLIC_URL must have no path: Playhead needs a host name or a port of its own.")
