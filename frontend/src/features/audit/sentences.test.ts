@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { AuditEntry } from "../../api/audit";
 import schema from "../../api/openapi.json";
-import { ACTIONS, sentenceOf } from "./sentences";
+import { ACTIONS, isAboutAConversation, sentenceOf } from "./sentences";
 
 function said(action: string, details: AuditEntry["details"] = {}): string {
   return sentenceOf({ action, actor: "ann@example.com", details } as AuditEntry, (id) => `Project ${id}`);
@@ -9,6 +9,11 @@ function said(action: string, details: AuditEntry["details"] = {}): string {
 
 test("every action that the server records has a sentence", () => {
   expect(ACTIONS.toSorted()).toEqual(schema.components.schemas.AuditAction.enum.toSorted());
+});
+
+test("a sentence is left open only where a link to a conversation ends it", () => {
+  const unlinked = ACTIONS.filter((action) => !isAboutAConversation({ action } as AuditEntry));
+  expect(unlinked.map((action) => said(action)).filter((sentence) => / (of|on|for|from)$/.test(sentence))).toEqual([]);
 });
 
 test("a change of role names both places", () => {

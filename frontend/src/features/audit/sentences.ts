@@ -85,7 +85,7 @@ const SENTENCES: Partial<Record<AuditAction, Sentence>> = {
   "failure.judge_asked": ({ upstream }) => `asked a model at ${upstream} to judge a run of`,
   "failure.run_judged": ({ outcome }) => `gave the result “${outcome}” to a run of`,
   "failure.verified": "recorded the proof of a fix for",
-  "project.failures_listed": "listed the failures of",
+  "project.failures_listed": "listed the failures",
   "runner.registered": ({ is_shared }) => `started a ${is_shared ? "shared " : ""}runner`,
   "runner.removed": "removed a runner",
   "project.searched": (details) => `searched conversations${searchedBy(details)}`,
