@@ -23,14 +23,15 @@ interface Props {
   outline: Outline;
   /** What was planned before this opening. */
   earlier: Plan;
+  checkpointId: string | undefined;
   eventId: string | undefined;
   /** With the plan, if there is anything in it to keep. */
   onClose: (kept: Plan | null) => void;
 }
 
-export function BranchDialog({ conversation, outline, earlier, eventId, onClose }: Props) {
+export function BranchDialog({ conversation, outline, earlier, checkpointId, eventId, onClose }: Props) {
   const { dialog } = useModal();
-  const [plan, setPlan] = useState(earlier);
+  const [plan, setPlan] = useState<Plan>({ ...earlier, checkpointId: checkpointId ?? earlier.checkpointId });
   const check = useQuery(rerunCheckQuery(conversation.id, plan.hold));
   const choice = useRunnerChoice(conversation.project_id, plan.checkpointId !== null);
   const goToExperiment = useGoToExperiment();

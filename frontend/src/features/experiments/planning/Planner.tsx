@@ -18,7 +18,6 @@ interface Props {
 }
 
 export default function Planner({ conversation, outline, plan, start, onPlan, onStart }: Props) {
-  const earlier = plan ?? EMPTY_PLAN;
   return (
     <>
       {plan && (
@@ -42,7 +41,8 @@ export default function Planner({ conversation, outline, plan, start, onPlan, on
         <BranchDialog
           conversation={conversation}
           outline={outline}
-          earlier={{ ...earlier, checkpointId: start.checkpointId ?? earlier.checkpointId }}
+          earlier={plan ?? EMPTY_PLAN}
+          checkpointId={start.checkpointId}
           eventId={start.eventId && outline.stepOf.get(start.eventId)?.id}
           onClose={(kept) => {
             onPlan(kept);
