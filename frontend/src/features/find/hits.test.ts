@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { findQuery } from "../../api/find";
+import type { Conversation } from "../../api/types";
 import { event } from "../player/testing";
 import { buildOutline } from "../replay/outline";
-import { findInNames, hitsOf } from "./hits";
+import { findInNames, hitsOf, isSameSearch } from "./hits";
 
 const OUTLINE = buildOutline([
   event("İ Look(up)", 0, 1),
@@ -27,4 +29,11 @@ test("a step is one hit, and a repeat only if all its matches are", () => {
   expect(hits.map(({ step, event_id, is_repeat }) => [step.id, event_id, is_repeat])).toEqual([
     ["call", "twin", false],
   ]);
+});
+
+test("a search is the same while its conversation grows, and another for any other text", () => {
+  const key = (text: string, event_count = 1) => findQuery({ id: "c1", event_count } as Conversation, text).queryKey;
+  expect(isSameSearch(key("refund"), key("refund", 2))).toBe(true);
+  for (const text of ["order", "find", "conversation", "c1"])
+    expect(isSameSearch(key("refund"), key(text))).toBe(false);
 });

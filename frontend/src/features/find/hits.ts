@@ -1,3 +1,4 @@
+import { partialMatchKey, type QueryKey } from "@tanstack/react-query";
 import type { Schemas } from "../../api/types";
 import { exactStepName } from "../../ui/stepName";
 import type { Outline, Step } from "../replay/outline";
@@ -34,4 +35,9 @@ export function hitsOf({ stepOf }: Outline, found: Found[]): Hit[] {
     if (step && (!earlier || (earlier.is_repeat && !one.is_repeat))) hits.set(step, { ...one, step });
   }
   return [...hits.values()].sort((a, b) => a.step.index - b.step.index);
+}
+
+/** Whether two keys of `findQuery` differ at most in their last part, which is how far the conversation had grown. */
+export function isSameSearch(one: QueryKey, other: QueryKey): boolean {
+  return partialMatchKey(one, other.slice(0, -1));
 }

@@ -5,7 +5,7 @@ import { may } from "../../api/roles";
 import type { Conversation } from "../../api/types";
 import type { Outline } from "../replay/outline";
 import { useProject } from "../shell/useProject";
-import { type Found, findInNames, hitsOf } from "./hits";
+import { type Found, findInNames, hitsOf, isSameSearch } from "./hits";
 
 const TYPING_MS = 250;
 
@@ -22,11 +22,12 @@ export function useHits(conversation: Conversation, outline: Outline, typed: str
   }, [wanted]);
   const text = readsPayloads && wanted ? settled : wanted;
 
+  const search = findQuery(conversation, text);
   const { data, error, refetch } = useQuery({
-    ...findQuery(conversation, text),
+    ...search,
     enabled: readsPayloads && text !== "",
     // While a running conversation is searched again, the hits so far stay.
-    placeholderData: (earlier, query) => (query?.queryKey.includes(text) ? earlier : undefined),
+    placeholderData: (earlier, query) => (query && isSameSearch(query.queryKey, search.queryKey) ? earlier : undefined),
   });
   const all = useMemo(
     () => (text ? hitsOf(outline, readsPayloads ? (data ?? []) : findInNames(outline.steps, text)) : []),
