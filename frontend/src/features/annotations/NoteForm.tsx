@@ -1,9 +1,9 @@
 import { useIsMutating } from "@tanstack/react-query";
 import { type KeyboardEvent, useEffect, useRef } from "react";
+import { useDraft } from "../shell/useDraft";
 import styles from "./annotations.module.css";
 import { Trouble } from "./Trouble";
 import { useChange } from "./useAnnotations";
-import { useDraft } from "./useDraft";
 
 interface Props {
   conversationId: string;
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function NoteForm({ conversationId, draftName, label, save, onEdited }: Props) {
-  const [text = "", setText] = useDraft(draftName);
+  const { draft: text = "", setDraft, dropDraft } = useDraft<string>(draftName);
   const field = useRef<HTMLTextAreaElement>(null);
   const isEdit = Boolean(onEdited);
   const saving = useChange(conversationId, "notes", save, { mutationKey: [draftName], onDone: end });
@@ -31,7 +31,7 @@ export function NoteForm({ conversationId, draftName, label, save, onEdited }: P
   }, [isEdit]);
 
   function end() {
-    setText();
+    dropDraft();
     onEdited?.();
   }
 
@@ -58,7 +58,7 @@ export function NoteForm({ conversationId, draftName, label, save, onEdited }: P
         dir="auto"
         value={text}
         readOnly={isSaving}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => setDraft(event.target.value)}
         onKeyDown={onKeyDown}
       />
       <Trouble outcome="Not saved" error={saving.error} />

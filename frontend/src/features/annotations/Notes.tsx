@@ -3,12 +3,12 @@ import { type ReactNode, useRef } from "react";
 import { addNote, editNote, type Note } from "../../api/annotations";
 import { Clamp } from "../../ui/payload/Clamp";
 import { Visible } from "../../ui/payload/Visible";
+import { useDraft } from "../shell/useDraft";
 import styles from "./annotations.module.css";
 import { Entry } from "./Entry";
 import { Group } from "./Group";
 import { NoteForm } from "./NoteForm";
 import { type Target, useNotes, useRights } from "./useAnnotations";
-import { useDraft } from "./useDraft";
 
 export function Notes({ conversationId, eventId, linkTo }: Target & { linkTo?: (eventId: string) => ReactNode }) {
   const notes = useNotes(conversationId);
@@ -36,7 +36,7 @@ export function Notes({ conversationId, eventId, linkTo }: Target & { linkTo?: (
 
 function NoteEntry({ conversationId, note, place }: { conversationId: string; note: Note; place: ReactNode }) {
   const draftName = `note ${note.id}`;
-  const [draft, setDraft] = useDraft(draftName);
+  const { draft, setDraft } = useDraft<string>(draftName);
   const button = useRef<HTMLButtonElement>(null);
   const edit = useRights().mayWrite && note.is_own && (
     <button

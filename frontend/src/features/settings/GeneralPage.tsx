@@ -4,13 +4,13 @@ import { may } from "../../api/roles";
 import { Notice } from "../../ui/Notice";
 import { Page, Topic } from "../../ui/Page";
 import { useTitle } from "../../ui/useTitle";
+import { useDraft } from "../shell/useDraft";
 import { useProject } from "../shell/useProject";
 import { changeOf, type Draft, fieldsOf, inFormWords } from "./draft";
 import styles from "./GeneralPage.module.css";
 import { NameFields } from "./NameFields";
 import { PriceTable } from "./PriceTable";
 import { SettingsForm } from "./SettingsForm";
-import { useDraft } from "./useDraft";
 
 const NAMES = [
   { field: "conversation_attributes", label: "Conversation", example: "app.ticket_id" },
@@ -20,20 +20,21 @@ const NAMES = [
 export function GeneralPage() {
   const { project } = useProject();
   const queryClient = useQueryClient();
-  const { draft, edit, drop } = useDraft(project.id);
+  const { draft, setDraft, dropDraft } = useDraft<Draft>(`settings ${project.id}`);
+  const edit = (change: Draft) => setDraft({ ...draft, ...change });
   const readOnly = !may("manage_project", project);
   const fields = { ...fieldsOf(project), ...(!readOnly && draft) };
   const save = useMutation({
     mutationFn: (sent: Draft) => changeProject(project.id, changeOf(sent)),
     onSuccess: (saved, sent) => {
       queryClient.setQueryData(projectsQuery.queryKey, (all) => all?.map((one) => (one.id === saved.id ? saved : one)));
-      drop(sent);
+      dropDraft(sent);
     },
   });
   useTitle("Settings", project.name);
 
   function discard() {
-    drop(draft);
+    dropDraft();
     save.reset();
   }
 
