@@ -1,8 +1,9 @@
 import { type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { findQuery } from "../../api/find";
 import { may } from "../../api/roles";
 import type { Conversation } from "../../api/types";
+import { useRested } from "../../ui/useRested";
 import type { Outline } from "../replay/outline";
 import { useProject } from "../shell/useProject";
 import { type Found, findInNames, hitsOf, isSameSearch } from "./hits";
@@ -15,11 +16,7 @@ export type Finding = ReturnType<typeof useHits>;
 export function useHits(conversation: Conversation, outline: Outline, typed: string) {
   const readsPayloads = may("read_payloads", useProject().project);
   const wanted = typed.trim();
-  const [settled, setSettled] = useState(wanted);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(wanted), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [wanted]);
+  const settled = useRested(wanted, TYPING_MS);
   const text = readsPayloads && wanted ? settled : wanted;
 
   const search = findQuery(conversation, text);

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
 import { Link } from "react-router";
 import { peersQuery } from "../../api/peers";
 import type { Event } from "../../api/types";
+import { useRested } from "../../ui/useRested";
 import { useProject } from "../shell/useProject";
 import { Distribution } from "./Distribution";
 import { dashboardLink } from "./dashboardLink";
@@ -18,11 +18,7 @@ interface Props {
 }
 
 function usePeersAtRest(conversationId: string, eventId: string) {
-  const [restingId, setRestingId] = useState<string>();
-  useEffect(() => {
-    const timer = setTimeout(() => setRestingId(eventId), REST_MS);
-    return () => clearTimeout(timer);
-  }, [eventId]);
+  const restingId = useRested(eventId, REST_MS, null);
   return useQuery({ ...peersQuery(conversationId, eventId), enabled: restingId === eventId });
 }
 

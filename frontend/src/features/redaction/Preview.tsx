@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useMemo, useState } from "react";
 import { previewQuery } from "../../api/redaction";
 import { plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
+import { useRested } from "../../ui/useRested";
 import { type Draft, inFormWords, rulesOf } from "./draft";
 import styles from "./redaction.module.css";
 
@@ -11,11 +12,8 @@ const TYPING_PAUSE_MS = 350;
 
 export function Preview({ projectId, draft }: { projectId: string; draft: Draft }) {
   const [text, setText] = useState("");
-  const [tried, setTried] = useState({ rules: rulesOf(draft), text });
-  useEffect(() => {
-    const timer = setTimeout(() => setTried({ rules: rulesOf(draft), text }), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [draft, text]);
+  const typed = useMemo(() => ({ rules: rulesOf(draft), text }), [draft, text]);
+  const tried = useRested(typed, TYPING_PAUSE_MS);
   const { data, error, isFetching } = useQuery(previewQuery(projectId, tried.rules, tried.text));
   const counts = Object.entries(data?.counts ?? {});
 

@@ -1,4 +1,5 @@
-import { useDeferredValue, useEffect, useMemo, useState } from "react";
+import { useDeferredValue, useMemo } from "react";
+import { useRested } from "../../../ui/useRested";
 import type { ViewProps } from "../ViewProps";
 import { excerptOf, pagerOf } from "./excerpt";
 import { buildGraph, nearestShown } from "./graph";
@@ -6,17 +7,8 @@ import { layOut } from "./layout";
 import { findOperations } from "./operations";
 import { shapeOf } from "./shape";
 
-const REST_MS = 200;
-
 /** A large tangle takes dagre half a second, which must not be spent on each page that a scrub passes. */
-function useRested(page: number): number {
-  const [rested, setRested] = useState(page);
-  useEffect(() => {
-    const timer = setTimeout(() => setRested(page), REST_MS);
-    return () => clearTimeout(timer);
-  }, [page]);
-  return rested;
-}
+const REST_MS = 200;
 
 /** Each stage is kept until what it depends on changes, so that moving the playhead mostly computes nothing. */
 export function useGraph({ outline: { steps }, current, hiddenKinds }: ViewProps, isTurnOnly: boolean) {
@@ -29,7 +21,7 @@ export function useGraph({ outline: { steps }, current, hiddenKinds }: ViewProps
   const pageOf = useMemo(() => pagerOf(graph), [graph]);
   const lit = current && nearestShown(current, steps, graph);
   const litNode = lit && graph.nodeOf.get(lit);
-  const page = useRested(pageOf(lit));
+  const page = useRested(pageOf(lit), REST_MS);
   const excerpt = useMemo(() => excerptOf(graph, page), [graph, page]);
   const shape = useMemo(() => JSON.stringify(shapeOf(excerpt)), [excerpt]);
   const layout = useMemo(() => layOut(JSON.parse(shape)), [shape]);
