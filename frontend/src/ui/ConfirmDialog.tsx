@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, type SubmitEvent, useId, useState } from "react";
 import styles from "./ConfirmDialog.module.css";
-import { Notice } from "./Notice";
+import { ErrorNotice } from "./ErrorNotice";
 import { useModal } from "./useModal";
 
 interface Props {
@@ -33,11 +33,7 @@ export function ConfirmDialog({ title, action, typed, onConfirm, onClose, childr
       <form onSubmit={submit} autoComplete="off">
         <h2 id={titleId}>{title}</h2>
         {children}
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={error} />
         {typed && onConfirm && (
           <label className="field">
             <span>

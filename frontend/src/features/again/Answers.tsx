@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { ModelAnswer } from "../../api/again";
 import type { Event } from "../../api/types";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { plural } from "../../ui/format";
-import { Notice } from "../../ui/Notice";
 import { AnswerBody } from "./AnswerBody";
 import styles from "./again.module.css";
 import { Measures, TryCard } from "./TryCard";
@@ -54,11 +54,7 @@ export function Answers({ event, recorded, round, onStop, children }: Props) {
             </button>
           </p>
         )}
-        {round?.error && (
-          <Notice tone="danger" role="alert">
-            {round.error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={round?.error} />
         {round && round.tries.length > 0 && (
           <ol key={round.number} className={styles.column}>
             {round.tries.map((tried, at) => (

@@ -3,6 +3,7 @@ import { Download, X } from "lucide-react";
 import { type AuditEntry, type AuditFilters, auditFileAddress, auditQuery } from "../../api/audit";
 import { hasStatus } from "../../api/errors";
 import { itemsOf } from "../../api/paging";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { formatDate } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
@@ -94,11 +95,7 @@ function Entries({ filters, setFilter }: { filters: AuditFilters; setFilter: Set
           </ol>
         </section>
       ))}
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
       {log.hasNextPage && (
         <button
           type="button"

@@ -6,7 +6,7 @@ import { createIngestKey } from "../../api/credentials";
 import { may } from "../../api/roles";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
-import { Notice } from "../../ui/Notice";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import styles from "./ConnectPage.module.css";
 import { ShownOnce } from "./ShownOnce";
 
@@ -53,11 +53,7 @@ export function IngestKey({ project, created, onCreate }: Props) {
           <KeyRound /> Create ingest key
         </button>
       </form>
-      {creation.error && (
-        <Notice tone="danger" role="alert">
-          {creation.error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={creation.error} />
     </>
   );
 }

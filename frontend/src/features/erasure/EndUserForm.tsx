@@ -3,6 +3,7 @@ import { Download } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { exportEndUser } from "../../api/erasures";
 import type { Project } from "../../api/types";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Notice } from "../../ui/Notice";
 import { saveFile } from "../../ui/saveFile";
 import { EraseDialog } from "./EraseDialog";
@@ -46,11 +47,7 @@ export function EndUserForm({ project }: { project: Project }) {
           Preview erasure
         </button>
       </form>
-      {save.error && (
-        <Notice tone="danger" role="alert">
-          Nothing was saved. {save.error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={save.error} outcome="Nothing was saved." />
       {save.isSuccess && (
         <Notice tone="success" role="status">
           Saved. Read its manifest.json before you pass it on: it names what is missing, and the conversations that

@@ -5,7 +5,7 @@ import { createErasure, previewErasure, type Subject } from "../../api/erasures"
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
-import { Notice } from "../../ui/Notice";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Loading } from "../../ui/Placeholder";
 import { Preview } from "./Preview";
 
@@ -45,11 +45,7 @@ export function EraseDialog({ project, title, subject, onClose, children }: Prop
     >
       {plan.isPending && <Loading />}
       {plan.data && <Preview preview={plan.data.preview} />}
-      {plan.error && (
-        <Notice tone="danger" role="alert">
-          {plan.error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={plan.error} />
       {children}
     </ConfirmDialog>
   );

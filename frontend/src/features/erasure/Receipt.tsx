@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type Erasure, receiptFile } from "../../api/erasures";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Figures } from "../../ui/Figures";
 import { formatExactTime } from "../../ui/format";
-import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
 import { saveFile } from "../../ui/saveFile";
 import styles from "./erasure.module.css";
@@ -35,11 +35,7 @@ export function Receipt({ erasure }: { erasure: Erasure }) {
             <Download /> Download the receipt
           </button>
         </div>
-        {save.error && (
-          <Notice tone="danger" role="alert">
-            Nothing was saved. {save.error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={save.error} outcome="Nothing was saved." />
       </Topic>
       <Topic title="What an erasure cannot reach">
         <ul className="points">

@@ -4,6 +4,7 @@ import { retryQuarantined } from "../../api/projects";
 import { may } from "../../api/roles";
 import type { Project, QuarantineGroup } from "../../api/types";
 import { Ago } from "../../ui/Ago";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Topic } from "../../ui/Page";
@@ -50,11 +51,7 @@ export function Quarantine({ project, groups }: { project: Project; groups: Quar
           {plural(retry.data.spans, "span was", "spans were")} sent back to be indexed. Any that fail again return here.
         </Notice>
       )}
-      {retry.error && (
-        <Notice tone="danger" role="alert">
-          {retry.error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={retry.error} />
     </Topic>
   );
 }

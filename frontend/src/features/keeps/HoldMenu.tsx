@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type SubmitEvent, useState } from "react";
 import { holdsQuery, LONGEST_REASON, placeHold } from "../../api/holds";
-import { Notice } from "../../ui/Notice";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { RequestFailed } from "../../ui/RequestFailed";
 import { useProject } from "../shell/useProject";
 import { HoldList } from "./HoldList";
@@ -37,11 +37,7 @@ export function HoldMenu({ conversationId }: { conversationId: string }) {
             onChange={({ target }) => setReason(target.value)}
           />
         </label>
-        {place.error && (
-          <Notice tone="danger" role="alert">
-            {place.error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={place.error} />
         <button type="submit" className="button primary" aria-disabled={!isReady}>
           Place hold
         </button>

@@ -1,6 +1,6 @@
 import type { ReactNode, SubmitEvent } from "react";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Logo } from "../../ui/Logo";
-import { Notice } from "../../ui/Notice";
 import styles from "./LoginPage.module.css";
 
 interface Props {
@@ -42,11 +42,7 @@ interface SubmitProps {
 export function Submit({ label, of: { error, isPending }, isPrimary = true }: SubmitProps) {
   return (
     <>
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
       <button type="submit" className={isPrimary ? "button primary" : "button"} disabled={isPending}>
         {label}
       </button>

@@ -4,8 +4,8 @@ import { Link, useNavigate } from "react-router";
 import { logOut } from "../../api/session";
 import type { Role } from "../../api/types";
 import { paths } from "../../paths";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { MenuChoice } from "../../ui/MenuChoice";
-import { Notice } from "../../ui/Notice";
 import { Popover } from "../../ui/Popover";
 import { useTheme } from "../../ui/useTheme";
 import { useSession } from "../login/useSession";
@@ -59,11 +59,7 @@ export function AccountMenu({ role }: { role: Role | undefined }) {
             <button type="button" className="menu-item" onClick={() => logout.mutate()}>
               <LogOut className="faint" /> Log out
             </button>
-            {logout.error && (
-              <Notice tone="danger" role="alert">
-                You are still logged in. {logout.error.message}
-              </Notice>
-            )}
+            <ErrorNotice error={logout.error} outcome="You are still logged in." />
           </div>
         </>
       )}

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useId } from "react";
 import type { RetentionPreview } from "../../api/storage";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
+import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Figures } from "../../ui/Figures";
 import { formatBytes } from "../../ui/format";
-import { Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/Placeholder";
 import { remarksOn } from "./wording";
 
@@ -36,11 +36,7 @@ export function ShorteningDialog({ changes, preview, onConfirm, onClose }: Props
     >
       <p>{changes.join(" ")}</p>
       {isPending && <Loading />}
-      {error && (
-        <Notice tone="danger" role="alert">
-          What would go could not be worked out. {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} outcome="What would go could not be worked out." />
       {data && (
         <>
           <strong>

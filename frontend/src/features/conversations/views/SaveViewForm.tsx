@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import { changeView, type SavedView, saveView } from "../../../api/savedViews";
-import { Notice } from "../../../ui/Notice";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { useProject } from "../../shell/useProject";
 import { type Filters, typed } from "../filters";
 import styles from "./SavedViews.module.css";
@@ -39,11 +39,7 @@ export function SaveViewForm({ views, filters, onSaved }: Props) {
           {namesake && !save.isPending ? "Replace" : "Save"}
         </button>
       </div>
-      {save.error && (
-        <Notice tone="danger" role="alert">
-          {save.error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={save.error} />
     </form>
   );
 }

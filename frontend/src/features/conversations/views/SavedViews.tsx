@@ -3,7 +3,7 @@ import { Bookmark, ChevronDown } from "lucide-react";
 import { may } from "../../../api/roles";
 import { savedViewsQuery } from "../../../api/savedViews";
 import type { Project } from "../../../api/types";
-import { Notice } from "../../../ui/Notice";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { Popover } from "../../../ui/Popover";
 import { areAlike, type Filters, type TypedFilters } from "../filters";
 import styles from "./SavedViews.module.css";
@@ -41,11 +41,7 @@ function ViewMenu({ project, filters, onOpen, close }: Props & { close: () => vo
     <>
       <div className="menu-section">
         <h2 className="menu-heading">Shared with this project</h2>
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={error} />
         {!error && !views?.length && <p className={styles.none}>{views ? "No saved views yet." : "Loading…"}</p>}
         <ul className={styles.views}>
           {views?.map((view) => (

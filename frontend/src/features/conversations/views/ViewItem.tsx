@@ -2,7 +2,7 @@ import { Check, Pencil, Trash2 } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { changeView, deleteView, type SavedView } from "../../../api/savedViews";
-import { Notice } from "../../../ui/Notice";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { actOnKey } from "../../../ui/useShortcuts";
 import styles from "./SavedViews.module.css";
 import { useViewChange } from "./useViewChange";
@@ -17,7 +17,7 @@ export function ViewItem({ view, isOpen, onOpen }: { view: SavedView; isOpen: bo
   const [doing, setDoing] = useState<Doing>();
   const rename = useViewChange((name: string) => changeView(view.id, { name }));
   const remove = useViewChange(deleteView);
-  const error = (doing === "renaming" && rename.error) || (doing === "deleting" && remove.error);
+  const error = (doing === "renaming" && rename.error) || (doing === "deleting" && remove.error) || null;
 
   function turnTo(next: Doing) {
     flushSync(() => setDoing(next));
@@ -89,11 +89,7 @@ export function ViewItem({ view, isOpen, onOpen }: { view: SavedView; isOpen: bo
           )}
         </div>
       )}
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error.message}
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
     </li>
   );
 }

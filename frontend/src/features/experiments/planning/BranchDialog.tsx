@@ -3,8 +3,8 @@ import { Play, Plus, Terminal } from "lucide-react";
 import { type SubmitEvent, useState } from "react";
 import { createExperiment, rerunCheckQuery } from "../../../api/experiments";
 import type { Conversation } from "../../../api/types";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import frame from "../../../ui/FormDialog.module.css";
-import { Notice } from "../../../ui/Notice";
 import { Visible } from "../../../ui/payload/Visible";
 import { useModal } from "../../../ui/useModal";
 import type { Outline } from "../../replay/outline";
@@ -80,11 +80,7 @@ export function BranchDialog({ conversation, outline, earlier, checkpointId, eve
           <PlanSettings plan={plan} onChange={change} />
           <RunnerChoice choice={choice} />
         </div>
-        {start.error && (
-          <Notice tone="danger" role="alert">
-            <Visible>{start.error.message}</Visible>
-          </Notice>
-        )}
+        <ErrorNotice error={start.error} />
         <footer>
           <button type="button" className={`button ${styles.add}`} onClick={() => dialog.current?.close("add")}>
             <Plus /> Add another step

@@ -3,8 +3,7 @@ import { Play } from "lucide-react";
 import { type SubmitEvent, useState } from "react";
 import { type Decision, decidePause, type Pause } from "../../../api/experiments";
 import { may } from "../../../api/roles";
-import { Notice } from "../../../ui/Notice";
-import { Visible } from "../../../ui/payload/Visible";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { Segments } from "../../../ui/Segments";
 import { useProject } from "../../shell/useProject";
 import { Card, Section } from "../../step/Section";
@@ -85,11 +84,7 @@ function Deciding({ pause }: { pause: Pause }) {
         onChoose={setChoice}
       />
       {(choice === "output" || choice === "messages") && <StepEditor draft={draft} part={choice} onChange={setDraft} />}
-      {error && (
-        <Notice tone="danger" role="alert">
-          <Visible>{error.message}</Visible>
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
       <footer className={styles.row}>
         <p>{choice === "keep" && pause.will_run_live ? "The call is really made, as it is." : EFFECTS[choice]}</p>
         <button type="submit" className="button primary" aria-disabled={isPending}>

@@ -12,8 +12,7 @@ import {
 import { queryClient } from "../../../api/queryClient";
 import { may } from "../../../api/roles";
 import { paths } from "../../../paths";
-import { Notice } from "../../../ui/Notice";
-import { Visible } from "../../../ui/payload/Visible";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { comparisonPath } from "../../compare/address";
 import connect from "../../connect/ConnectPage.module.css";
 import { useProject } from "../../shell/useProject";
@@ -73,11 +72,7 @@ export function Progress({ experiment, hasCode }: { experiment: Experiment; hasC
           )}
         </div>
       </section>
-      {error && (
-        <Notice tone="danger" role="alert">
-          <Visible>{error.message}</Visible>
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
     </>
   );
 }

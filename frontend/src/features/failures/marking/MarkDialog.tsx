@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { upstreamsQuery } from "../../../api/again";
 import { type Failure, LIMITS, markFailure, withdrawFailure } from "../../../api/failures";
 import type { Conversation } from "../../../api/types";
+import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { FormDialog } from "../../../ui/FormDialog";
-import { Notice } from "../../../ui/Notice";
 import { Select } from "../../../ui/Select";
 import { ProbabilisticBadge } from "../Badges";
 import { PassesAlready } from "../PassesAlready";
@@ -82,11 +82,7 @@ export default function MarkDialog({ conversation, onClose }: { conversation: Co
         >
           Withdraw it and change the validator
         </button>
-        {undo.error && (
-          <Notice tone="danger" role="alert">
-            {undo.error.message}
-          </Notice>
-        )}
+        <ErrorNotice error={undo.error} />
       </FormDialog>
     );
   }
