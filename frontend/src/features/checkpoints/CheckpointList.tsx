@@ -3,7 +3,7 @@ import { CornerDownRight } from "lucide-react";
 import { useRef } from "react";
 import { formatCount } from "../../ui/format";
 import { Visible } from "../../ui/payload/Visible";
-import { useReveal } from "../views/useReveal";
+import { useReveal } from "../../ui/useReveal";
 import styles from "./checkpoints.module.css";
 import type { Mark } from "./marks";
 

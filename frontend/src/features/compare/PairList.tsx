@@ -1,5 +1,7 @@
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef } from "react";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type MouseEvent, useEffect, useRef } from "react";
+import { alwaysDrawing } from "../../ui/alwaysDrawing";
+import { useReveal } from "../../ui/useReveal";
 import { actOnKey } from "../../ui/useShortcuts";
 import styles from "./PairList.module.css";
 import { FoldRow, PairRow, pairElementId, TurnRow } from "./PairRows";
@@ -30,16 +32,11 @@ export function PairList({ rows, total, isFolded, selected, first, onSelect, onO
     scrollPaddingStart: 3 * ROW_HEIGHT,
     scrollPaddingEnd: 3 * ROW_HEIGHT,
     overscan: 6,
-    // aria-activedescendant needs the selected row, however far away it is.
-    rangeExtractor: (range) => {
-      const near = defaultRangeExtractor(range);
-      return selectedRow < 0 || near.includes(selectedRow) ? near : [...near, selectedRow];
-    },
+    rangeExtractor: alwaysDrawing(selectedRow),
   });
 
   // Not whenever the rows change: opening one fold must leave the reader at that fold.
-  const reveal = useEffectEvent((..._causes: unknown[]) => virtual.scrollToIndex(selectedRow));
-  useEffect(() => reveal(selected, isFolded), [selected, isFolded]);
+  useReveal(`${selected} ${isFolded}`, () => virtual.scrollToIndex(selectedRow));
   useEffect(() => list.current?.focus({ preventScroll: true }), []);
 
   function onKeyDown(event: KeyboardEvent) {

@@ -1,12 +1,13 @@
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronsDownUp, ChevronsUpDown, ZoomIn, ZoomOut } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
+import { alwaysDrawing } from "../../../ui/alwaysDrawing";
 import { formatDuration } from "../../../ui/format";
 import { IconButton } from "../../../ui/IconButton";
+import { useReveal } from "../../../ui/useReveal";
 import { actOnKey } from "../../../ui/useShortcuts";
 import type { OutlineTurn } from "../../replay/outline";
 import { Toolbar } from "../Toolbar";
-import { useReveal } from "../useReveal";
 import type { ViewProps } from "../ViewProps";
 import { axisOf, shareOf, ticksOf } from "./axis";
 import { placeBars } from "./bars";
@@ -34,11 +35,7 @@ export default function Waterfall(props: ViewProps) {
     overscan: 4,
     scrollPaddingStart: 2 * LINE_HEIGHT,
     scrollPaddingEnd: 2 * LINE_HEIGHT,
-    // The current line is always drawn, since aria-activedescendant points at it.
-    rangeExtractor: (range) => {
-      const inView = defaultRangeExtractor(range);
-      return currentAt < 0 || inView.includes(currentAt) ? inView : [...inView, currentAt].sort((a, b) => a - b);
-    },
+    rangeExtractor: alwaysDrawing(currentAt),
   });
   useReveal(current?.id, () => virtual.scrollToIndex(currentAt));
 
