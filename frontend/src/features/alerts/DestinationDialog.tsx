@@ -3,7 +3,7 @@ import { type AlertDestination, addDestination, editDestination } from "../../ap
 import { FormDialog } from "../../ui/FormDialog";
 import styles from "../../ui/FormDialog.module.css";
 import { NameField } from "../../ui/NameField";
-import { ShownOnce } from "../connect/ShownOnce";
+import { ShownOnce } from "../../ui/ShownOnce";
 import { useProject } from "../shell/useProject";
 import { useChange } from "./useChange";
 

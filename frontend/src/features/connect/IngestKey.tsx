@@ -7,8 +7,8 @@ import { may } from "../../api/roles";
 import type { Project } from "../../api/types";
 import { paths } from "../../paths";
 import { ErrorNotice } from "../../ui/ErrorNotice";
+import { ShownOnce } from "../../ui/ShownOnce";
 import styles from "./ConnectPage.module.css";
-import { ShownOnce } from "./ShownOnce";
 
 interface Props {
   project: Project;

@@ -1,7 +1,7 @@
 import { useState } from "react";
+import { Snippet } from "../../ui/Snippet";
 import { Tabs } from "../../ui/Tabs";
 import styles from "./ConnectPage.module.css";
-import { Snippet } from "./Snippet";
 import { DEFAULT_GRPC_PORT, grpcSnippet, httpSnippet, INSTALL, pythonSnippet } from "./snippets";
 
 const WAYS = { python: "Python SDK", http: "OTLP/HTTP", grpc: "OTLP/gRPC" };

@@ -4,7 +4,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { NameField } from "../../ui/NameField";
 import { UNIT_SECONDS } from "../../ui/period";
 import { Select } from "../../ui/Select";
-import { ShownOnce } from "../connect/ShownOnce";
+import { ShownOnce } from "../../ui/ShownOnce";
 
 const LIFETIMES = { "7": "In 7 days", "30": "In 30 days", "90": "In 90 days", "365": "In a year", never: "Never" };
 

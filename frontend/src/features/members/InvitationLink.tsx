@@ -1,7 +1,7 @@
 import type { SentInvitation } from "../../api/members";
 import { formatMinute } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
-import { ShownOnce } from "../connect/ShownOnce";
+import { ShownOnce } from "../../ui/ShownOnce";
 
 export function InvitationLink({ sent }: { sent: SentInvitation }) {
   return (

@@ -5,7 +5,7 @@ import form from "../../../ui/FormDialog.module.css";
 import { formatClock } from "../../../ui/format";
 import { Topic } from "../../../ui/Page";
 import { Visible } from "../../../ui/payload/Visible";
-import { Snippet } from "../../connect/Snippet";
+import { Snippet } from "../../../ui/Snippet";
 import type { Outline } from "../../replay/outline";
 import { Concerns } from "../planning/Concerns";
 import { canBeNamed, EXAMPLE_COMMAND, launchCommand } from "./command";

@@ -5,7 +5,7 @@ import { type Failure, type Run, runsQuery } from "../../../api/failures";
 import { itemsOf } from "../../../api/paging";
 import { paths } from "../../../paths";
 import { Topic } from "../../../ui/Page";
-import { Snippet } from "../../connect/Snippet";
+import { Snippet } from "../../../ui/Snippet";
 import { EXAMPLE_COMMAND } from "../../experiments/running/command";
 import { useAgentCommand } from "../../experiments/running/useAgentCommand";
 import styles from "../failures.module.css";

@@ -1,6 +1,6 @@
-import { CopyButton } from "../../ui/CopyButton";
-import { Highlighted } from "../../ui/Highlighted";
-import styles from "./ConnectPage.module.css";
+import { CopyButton } from "./CopyButton";
+import { Highlighted } from "./Highlighted";
+import styles from "./Snippet.module.css";
 
 interface Props {
   what: string;
