@@ -9,8 +9,8 @@ import { RequestEditor } from "../step/messages/RequestEditor";
 import { changedFields } from "../step/messages/requestMessages";
 import { Answers } from "./Answers";
 import styles from "./again.module.css";
-import { Destination, type Keys, type Route } from "./Destination";
-import { likelyApi, likelyUpstream } from "./upstreams";
+import { Destination, type Keys } from "./Destination";
+import { likelyUpstream, routeTo } from "./upstreams";
 import { useRound } from "./useRound";
 
 const RECONSTRUCTED = "Rebuilt from what third-party instrumentation recorded, so it may differ from what was sent.";
@@ -26,10 +26,7 @@ interface Props extends Keys {
 export function Bench({ address, event, draft, upstreams, ...keys }: Props) {
   const [request, setRequest] = useState<Fields>(draft.request);
   const [count, setCount] = useState(1);
-  const [route, setRoute] = useState<Route>(() => {
-    const upstream = likelyUpstream(upstreams, draft.api);
-    return { upstream, api: likelyApi(upstream, draft.api) };
-  });
+  const [route, setRoute] = useState(() => routeTo(likelyUpstream(upstreams, draft.api), draft.api));
   const translation = useQuery(draftQuery(address, route.api === draft.api ? undefined : route.api));
   const { round, send, stop } = useRound(address);
   const isSending = Boolean(round?.awaited);

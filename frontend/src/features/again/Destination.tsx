@@ -1,17 +1,12 @@
 import type { ModelApi } from "../../api/again";
-import { Select } from "../../ui/Select";
 import styles from "./again.module.css";
 import { KeyField } from "./KeyField";
-import { API_TITLES, likelyApi } from "./upstreams";
+import { RouteFields } from "./RouteFields";
+import type { Route } from "./upstreams";
 
 export interface Keys {
   keys: Map<string, string>;
   onKeys: (keys: Map<string, string>) => void;
-}
-
-export interface Route {
-  upstream: string;
-  api: ModelApi;
 }
 
 interface Props extends Keys {
@@ -26,22 +21,7 @@ interface Props extends Keys {
 export function Destination({ upstreams, recordedApi, route, onRoute, model, onModel, keys, onKeys }: Props) {
   return (
     <div className={styles.fields}>
-      <Select
-        label="Upstream"
-        value={route.upstream}
-        onChange={(upstream) => onRoute({ upstream, api: likelyApi(upstream, recordedApi) })}
-      >
-        {upstreams.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
-      <Select label="API" value={route.api} onChange={(api) => onRoute({ ...route, api: api as ModelApi })}>
-        {Object.entries(API_TITLES).map(([api, title]) => (
-          <option key={api} value={api}>
-            {title}
-          </option>
-        ))}
-      </Select>
+      <RouteFields upstreams={upstreams} usualApi={recordedApi} route={route} onChange={onRoute} />
       <label className="field">
         Model
         <input

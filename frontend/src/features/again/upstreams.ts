@@ -1,5 +1,10 @@
 import type { ModelApi } from "../../api/again";
 
+export interface Route {
+  upstream: string;
+  api: ModelApi;
+}
+
 export const API_TITLES: Record<ModelApi, string> = {
   chat: "Chat Completions",
   responses: "Responses",
@@ -18,4 +23,8 @@ export function likelyUpstream(names: string[], api: ModelApi): string {
 export function likelyApi(name: string, recorded: ModelApi): ModelApi {
   if (SPEAKS_MESSAGES.test(name)) return "messages";
   return SPEAKS_OPENAI.test(name) && recorded === "messages" ? "chat" : recorded;
+}
+
+export function routeTo(upstream: string, usualApi: ModelApi): Route {
+  return { upstream, api: likelyApi(upstream, usualApi) };
 }

@@ -1,10 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ModelApi } from "../../../api/again";
 import { LIMITS } from "../../../api/failures";
 import { Notice } from "../../../ui/Notice";
 import { Loading } from "../../../ui/Placeholder";
-import { Select } from "../../../ui/Select";
-import { API_TITLES, likelyApi } from "../../again/upstreams";
+import { RouteFields } from "../../again/RouteFields";
 import { LineField, ProseField } from "../TextField";
 import type { JudgeDraft } from "./draft";
 import styles from "./marking.module.css";
@@ -13,10 +11,6 @@ interface Props {
   upstreams: UseQueryResult<string[]>;
   judge: JudgeDraft;
   onChange: (judge: JudgeDraft) => void;
-}
-
-export function routeTo(upstream: string) {
-  return { upstream, api: likelyApi(upstream, "chat") };
 }
 
 export function JudgeFields({ upstreams: { data: names, error }, judge, onChange }: Props) {
@@ -33,18 +27,12 @@ export function JudgeFields({ upstreams: { data: names, error }, judge, onChange
   return (
     <>
       <div className={styles.pair}>
-        <Select label="Upstream" value={judge.upstream} onChange={(name) => onChange({ ...judge, ...routeTo(name) })}>
-          {names.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
-        <Select label="API" value={judge.api} onChange={(api) => onChange({ ...judge, api: api as ModelApi })}>
-          {Object.entries(API_TITLES).map(([api, title]) => (
-            <option key={api} value={api}>
-              {title}
-            </option>
-          ))}
-        </Select>
+        <RouteFields
+          upstreams={names}
+          usualApi="chat"
+          route={judge}
+          onChange={(route) => onChange({ ...judge, ...route })}
+        />
       </div>
       <LineField
         label="Model"

@@ -6,11 +6,12 @@ import type { Conversation } from "../../../api/types";
 import { ErrorNotice } from "../../../ui/ErrorNotice";
 import { FormDialog } from "../../../ui/FormDialog";
 import { Select } from "../../../ui/Select";
+import { routeTo } from "../../again/upstreams";
 import { ProbabilisticBadge } from "../Badges";
 import { PassesAlready } from "../PassesAlready";
 import { LineField, ProseField } from "../TextField";
 import { type Draft, EMPTY_DRAFT, refusalInWords, type Sort, validatorOf } from "./draft";
-import { JudgeFields, routeTo } from "./JudgeFields";
+import { JudgeFields } from "./JudgeFields";
 import styles from "./marking.module.css";
 import { Predicates } from "./Predicates";
 
@@ -48,7 +49,7 @@ export default function MarkDialog({ conversation, onClose }: { conversation: Co
   const [typed, setDraft] = useState(EMPTY_DRAFT);
   const [doubtful, setDoubtful] = useState<Failure | null>(null);
   const upstreams = useQuery({ ...upstreamsQuery(conversation.project_id), enabled: typed.sort === "judge" });
-  const judge = typed.judge.upstream ? typed.judge : { ...typed.judge, ...routeTo(upstreams.data?.[0] ?? "") };
+  const judge = typed.judge.upstream ? typed.judge : { ...typed.judge, ...routeTo(upstreams.data?.[0] ?? "", "chat") };
   const draft = { ...typed, judge };
   const change = (fields: Partial<Draft>) => setDraft({ ...typed, ...fields });
 
