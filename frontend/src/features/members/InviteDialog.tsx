@@ -3,6 +3,7 @@ import { useState } from "react";
 import { invite, type RoleTable } from "../../api/members";
 import { FormDialog } from "../../ui/FormDialog";
 import { useTenant } from "../tenant/useTenant";
+import { EmailField } from "./EmailField";
 import { InvitationLink } from "./InvitationLink";
 import { PlaceFields, usePlace } from "./PlaceFields";
 
@@ -33,17 +34,7 @@ export function InviteDialog({ table, onClose }: { table: RoleTable; onClose: ()
       action={{ label: "Create invitation", isPending, error, run: () => mutate() }}
       onClose={onClose}
     >
-      <label className="field">
-        Email address
-        <input
-          className="input"
-          type="email"
-          required
-          placeholder="e.g. ada@example.com"
-          value={email}
-          onChange={({ target }) => setEmail(target.value)}
-        />
-      </label>
+      <EmailField label="Email address" email={email} onChange={setEmail} />
       <PlaceFields place={place} />
     </FormDialog>
   );

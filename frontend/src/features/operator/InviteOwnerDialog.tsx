@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { type HostedTenant, inviteFirstOwner } from "../../api/operator";
 import { FormDialog } from "../../ui/FormDialog";
+import { EmailField } from "../members/EmailField";
 import { InvitationLink } from "../members/InvitationLink";
-import { OwnerField } from "./OwnerField";
 
 export function InviteOwnerDialog({ tenant, onClose }: { tenant: HostedTenant; onClose: () => void }) {
   const [email, setEmail] = useState("");
@@ -22,7 +22,7 @@ export function InviteOwnerDialog({ tenant, onClose }: { tenant: HostedTenant; o
       action={{ label: "Create invitation", isPending, error, run: () => mutate() }}
       onClose={onClose}
     >
-      <OwnerField email={email} onChange={setEmail} />
+      <EmailField label="First owner's email address" email={email} onChange={setEmail} />
       {tenant.invitation_expires_at && <p className="faint">The link that was made before stops working.</p>}
     </FormDialog>
   );

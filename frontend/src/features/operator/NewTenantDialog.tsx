@@ -3,10 +3,10 @@ import { useState } from "react";
 import { createTenant } from "../../api/operator";
 import { FormDialog } from "../../ui/FormDialog";
 import { NameField } from "../../ui/NameField";
+import { EmailField } from "../members/EmailField";
 import { InvitationLink } from "../members/InvitationLink";
 import { SlugField } from "../tenant/SlugField";
 import { slugOf } from "../tenant/slug";
-import { OwnerField } from "./OwnerField";
 
 export function NewTenantDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState("");
@@ -35,7 +35,7 @@ export function NewTenantDialog({ onClose }: { onClose: () => void }) {
       <NameField name={name} onChange={setName} example="Acme" />
       <SlugField label="Slug" slug={slug} onChange={setTypedSlug} />
       <SlugField label="First project" slug={project_slug} onChange={setProjectSlug} />
-      <OwnerField email={owner_email} onChange={setEmail} />
+      <EmailField label="First owner's email address" email={owner_email} onChange={setEmail} />
       <p className="faint">They get an invitation, and then invite everyone else. You do not become a member.</p>
     </FormDialog>
   );

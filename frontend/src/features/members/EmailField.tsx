@@ -1,7 +1,14 @@
-export function OwnerField({ email, onChange }: { email: string; onChange: (email: string) => void }) {
+interface Props {
+  label: string;
+  email: string;
+  onChange: (email: string) => void;
+}
+
+/** For the address of someone who is to be invited. */
+export function EmailField({ label, email, onChange }: Props) {
   return (
     <label className="field">
-      First owner's email address
+      {label}
       <input
         className="input"
         type="email"
