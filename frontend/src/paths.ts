@@ -4,7 +4,7 @@ export const paths = {
   conversations: (projectId: string) => `/projects/${projectId}/conversations`,
   replay: (projectId: string, conversationId: string) => `/projects/${projectId}/conversations/${conversationId}`,
   step: (projectId: string, conversationId: string, eventId: string) =>
-    `/projects/${projectId}/conversations/${conversationId}?step=${eventId}`,
+    `/projects/${projectId}/conversations/${conversationId}?step=${encodeURIComponent(eventId)}`,
   compare: (projectId: string, conversationId: string) =>
     `/projects/${projectId}/conversations/${conversationId}/compare`,
   dashboard: (projectId: string) => `/projects/${projectId}/dashboard`,

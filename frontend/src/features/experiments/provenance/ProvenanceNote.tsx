@@ -18,7 +18,7 @@ export function ProvenanceNote({ conversation, event }: { conversation: Conversa
     <Notice tone="neutral">
       {origin.words}{" "}
       {origin.source && parentId && (
-        <Link className="link" to={paths.step(project.id, parentId, encodeURIComponent(origin.source))}>
+        <Link className="link" to={paths.step(project.id, parentId, origin.source)}>
           See the step in the parent
         </Link>
       )}

@@ -12,7 +12,7 @@ export interface OnParent {
 }
 
 export function ParentStep({ experiment, outline, eventId }: OnParent & { eventId: string }) {
-  const address = paths.step(experiment.project_id, experiment.parent_id, encodeURIComponent(eventId));
+  const address = paths.step(experiment.project_id, experiment.parent_id, eventId);
   return (
     <Link className={styles.step} to={address}>
       <StepTitle step={outline.stepOf.get(eventId)} />
