@@ -5,16 +5,14 @@ python -m bench.cold [--conversations N]
 
 import argparse
 import statistics
-import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from bench import workload
-from bench.ingest import Load, ingest
+from bench.ingest import Load, ingest, scratch_folder
 from tests.support.client import Project
 from tests.support.erasing import exported
 from tests.support.s3 import S3
@@ -39,9 +37,9 @@ def export_times(project: Project, talks: list[workload.Conversation]) -> list[f
 def measure(conversations: int) -> dict[str, Any]:
     talks = list(workload.conversations(conversations, seed=1, start_ns=time.time_ns() - 2 * 3600 * 10**9))
     load = Load(list(workload.bodies(workload.interleave(talks))), sum(len(talk.spans) for talk in talks))
-    with closing(Postgres()) as postgres, closing(S3().wait()) as s3, tempfile.TemporaryDirectory() as home:
+    with closing(Postgres()) as postgres, closing(S3().wait()) as s3, scratch_folder() as home:
         bucket = s3.new_bucket()
-        with Stack(Path(home), postgres, **s3.settings(bucket)).start() as stack:
+        with Stack(home, postgres, **s3.settings(bucket)).start() as stack:
             project = stack.project()
             ingest(stack, project, load)
             project.change(cold_after_seconds=0)

@@ -12,18 +12,15 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
 from bench import workload
+from bench.ingest import running
 from tests.support.client import Project
-from tests.support.services import Postgres
-from tests.support.stack import Stack
 
 TARGET_SECONDS = 5
 PROBE_EVERY_SECONDS = 0.5
@@ -150,17 +147,9 @@ def time_quiet_turns(project: Project, count: int, first: int) -> tuple[list[flo
         return list(acknowledged), list(listed.values())
 
 
-@contextmanager
-def running(embedded: bool) -> Iterator[Stack]:
-    """With the default settings, so that sealing and the other jobs compete too."""
-    with ExitStack() as cleanup:
-        postgres = None if embedded else cleanup.enter_context(closing(Postgres()))
-        home = Path(cleanup.enter_context(TemporaryDirectory(prefix="playhead-bench-")))
-        yield cleanup.enter_context(Stack(home, postgres)).start()
-
-
 def measure(flood: Flood, embedded: bool, seconds: int) -> dict[str, Any]:
-    with running(embedded) as stack:
+    # The default settings, so that sealing and the other jobs compete too.
+    with running(embedded, settings={}) as stack:
         loud, quiet = stack.project(), stack.project()
         time_quiet_turns(quiet, 1, first=0)
         with flooding(loud, flood) as statuses:

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -109,7 +109,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @contextmanager
-def running(embedded: bool) -> Iterator[Stack]:
+def running(embedded: bool, settings: Mapping[str, str] = NO_SEALING) -> Iterator[Stack]:
     with ExitStack() as cleanup:
         postgres = None if embedded else cleanup.enter_context(closing(Postgres()))
-        yield cleanup.enter_context(Stack(cleanup.enter_context(scratch_folder()), postgres, **NO_SEALING)).start()
+        yield cleanup.enter_context(Stack(cleanup.enter_context(scratch_folder()), postgres, **settings)).start()
