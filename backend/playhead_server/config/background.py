@@ -8,6 +8,7 @@ from django.conf import settings
 
 from playhead_server.config.health import liveness
 from playhead_server.config.jobs import INDEX, JOBS, Job
+from playhead_server.config.memory import return_free_memory
 from playhead_server.config.runs import count_run, expect_runs
 from playhead_server.config.stopping import start_thread, stopping
 from playhead_server.dialects.prices import load_price_list
@@ -55,7 +56,9 @@ def _nudge_workers() -> None:
 
     reachable = True
     arrived.set()  # for what the last run of this process left in the inbox
-    while arrived.wait():
+    while True:
+        while not arrived.wait(INDEX.every_seconds):
+            return_free_memory()
         arrived.clear()
         try:
             request_run(INDEX)
