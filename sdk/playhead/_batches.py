@@ -1,4 +1,4 @@
-"""Pure: divide a list between requests."""
+"""Pure: divide work into parts that fit a request, a transaction or memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -6,7 +6,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def batches(items: Iterable[T], size_of: Callable[[T], int], *, most_bytes: int, most_items: int) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], size_of: Callable[[T], int], *, most_bytes: int, most_items: int | None = None
+) -> Iterator[list[T]]:
     """In order, and within both limits. An item that is too large by itself is a batch of its own."""
     batch: list[T] = []
     batch_size = 0

@@ -55,7 +55,7 @@ def prepare_arrivals(reader: Reader, traces: Collection[tuple[Sequence[Record], 
     arrivals = []
     for records, received_at in traces:
         key = ids.trace_key(keyring, project_id, records[0].trace_id)
-        runs = packs.divide(records, SEGMENT_BYTES, len(records))  # so that any chunk fits a segment
+        runs = packs.divide(records, SEGMENT_BYTES)  # so that any chunk fits a segment
         arrivals.append(
             Arrival(key, received_at, [new_chunk(keyring, project_id, key, run, received_at) for run in runs])
         )

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
+from playhead._batches import batches
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.otlp.spans import RawLog, RawSpan, Record
 from playhead_server.otlp.zstd import zstd
@@ -91,14 +92,5 @@ def sent_bytes(spans: Sequence[Record]) -> int:
     return sum(len(span.body) for span in spans) + sum(map(len, {span.origin for span in spans}))
 
 
-def divide(spans: Sequence[Record], most_bytes: int, most_spans: int) -> Iterator[Sequence[Record]]:
-    """Runs within both limits. A span that is over the limit by itself is a run of its own."""
-    start = size = 0
-    for index, span in enumerate(spans):
-        span_size = len(span.body) + len(span.origin)
-        if index > start and (size + span_size > most_bytes or index - start == most_spans):
-            yield spans[start:index]
-            start, size = index, 0
-        size += span_size
-    if spans:
-        yield spans[start:]
+def divide(spans: Sequence[Record], most_bytes: int, most_spans: int | None = None) -> Iterator[list[Record]]:
+    return batches(spans, lambda span: len(span.body) + len(span.origin), most_bytes=most_bytes, most_items=most_spans)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from playhead._batches import batches
 from playhead_server.analysis.search.finding import Finder, Hit
 from playhead_server.analysis.search.pairs import Pairs
 from playhead_server.conversations import ids
@@ -13,7 +14,6 @@ from playhead_server.conversations.matches import SLOWEST_FIRST, Match, as_match
 from playhead_server.conversations.search.candidates import Candidate, as_candidates
 from playhead_server.conversations.search.wanted import Wanted
 from playhead_server.crypto.envelope import Unreadable
-from playhead_server.db.batches import batched_by_weight
 from playhead_server.otlp.spans import Record
 from playhead_server.storage.holdings import Holding, Moved, Shelf
 from playhead_server.storage.objects.base import StoreTrouble
@@ -32,7 +32,7 @@ class Confirmed:
 
 
 def confirm_each(wanted: Wanted, candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Confirmed | None]]:
-    for group in batched_by_weight(candidates, _weight, _MOST_BYTES_AT_ONCE):
+    for group in batches(candidates, _weight, most_bytes=_MOST_BYTES_AT_ONCE):
         # One that is too large by itself fetches its blobs as it goes.
         fits = _weight(group[0]) <= _MOST_BYTES_AT_ONCE
         to_open = [holding for one in group for holding in one.to_open]
@@ -73,7 +73,7 @@ def _confirm(candidate: Candidate, shelf: Shelf | None, events: list[Match]) -> 
 
 
 def _read(candidate: Candidate, holdings: list[Holding], shelf: Shelf | None) -> Iterator[list[Record]]:
-    for group in batched_by_weight(holdings, lambda holding: holding.weight, _MOST_BYTES_AT_ONCE):
+    for group in batches(holdings, lambda holding: holding.weight, most_bytes=_MOST_BYTES_AT_ONCE):
         source = shelf or Shelf(candidate.wanted.keyring, group, candidate.wanted.outage)
         records = (record for holding in group for record in _open(candidate, source, holding))
         # A segment may also hold a trace that has since moved to another conversation.

@@ -11,11 +11,12 @@ from django.db import transaction
 from django.db.models import BinaryField, Func
 from django.db.models.functions import Length
 
+from playhead._batches import batches
 from playhead_server.crypto import envelope
 from playhead_server.crypto.envelope import Unreadable
 from playhead_server.crypto.keyring import Keyring
 from playhead_server.db import bulk
-from playhead_server.db.batches import batched, batched_by_weight
+from playhead_server.db.batches import batched
 from playhead_server.db.locks import project_lock, unclaimed
 from playhead_server.lifecycle.rotation.columns import Column
 
@@ -43,7 +44,7 @@ def older_rows(column: Column, tenant_id: UUID, version: int, after: str | None)
         .values_list("pk", Length(column.name))[:_ROWS_TO_FIND]
     ):
         for some in batched(found, ROWS_AT_ONCE):
-            for step in batched_by_weight(some, itemgetter(1), _BYTES_AT_ONCE):
+            for step in batches(some, itemgetter(1), most_bytes=_BYTES_AT_ONCE):
                 yield [pk for pk, _ in step]
         after = str(found[-1][0])
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Expression, QuerySet
 
-from playhead_server.db.batches import batched_by_weight
+from playhead._batches import batches
 
 _ROWS_AT_ONCE = 500
 MOST_BYTES = 32 * 1024 * 1024
@@ -17,6 +17,6 @@ def pages(rows: QuerySet[Any], size: Expression | str, most: int = MOST_BYTES) -
         return
     left = rows = rows.filter(pk__lte=last).order_by("pk")
     while found := list(left.values_list("pk", size)[:_ROWS_AT_ONCE]):
-        for page in batched_by_weight(found, itemgetter(1), most):
+        for page in batches(found, itemgetter(1), most_bytes=most):
             yield [pk for pk, _ in page]
         left = rows.filter(pk__gt=found[-1][0])
