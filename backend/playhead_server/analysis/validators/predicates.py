@@ -25,6 +25,7 @@ from playhead_server.analysis.validators.values import (
     is_equal,
     is_redacted,
     is_within,
+    matches_unredacted,
     shown,
     texts_in,
 )
@@ -55,7 +56,7 @@ def _output_matches(predicate: Validator, evidence: Evidence) -> Verdict:
     if output.doubt:
         # Even a match says nothing, since the pattern may be about how the text ends.
         raise Unknown(output.doubt)
-    if any(compile_pattern(pattern).search(text.encode(errors="replace")) for text in _spellings(output)):
+    if any(matches_unredacted(compile_pattern(pattern), text) for text in _spellings(output)):
         return Verdict(PASS, f"The output matches /{pattern}/.")
     _require_whole(output)
     return Verdict(FAIL, f"The output does not match /{pattern}/.", f"It is {shown(output.text)}.")

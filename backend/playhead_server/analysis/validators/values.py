@@ -1,6 +1,7 @@
 """Look into JSON values."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from playhead_server.analysis.redaction.rules import replacement
 
 MISSING: Any = object()
 _REDACTED = replacement("")[:-1]
+_REDACTION = re.compile(re.escape(_REDACTED).encode() + rb"[^\]]*\]?")
 _LONGEST_SHOWN = 200
 
 
@@ -22,6 +24,14 @@ def texts_in(value: Any) -> Iterator[str]:
 
 def is_redacted(value: Any) -> bool:
     return any(_REDACTED in text for text in texts_in(value))
+
+
+def matches_unredacted(pattern: Any, text: str) -> bool:
+    """A match that takes in a redaction says nothing: `^[^@]*$` fits the text once its address is gone."""
+    encoded = text.encode(errors="replace")
+    if (match := pattern.search(encoded)) is None:
+        return False
+    return not any(gap.start() < match.end() and match.start() < gap.end() for gap in _REDACTION.finditer(encoded))
 
 
 def is_equal(wanted: Any, found: Any) -> bool:
