@@ -15,7 +15,7 @@ from tests.support.erasing import turn
 def back_up(folder):
     """In this process, which has been started already."""
     with mock.patch.object(startup, "start"), mock.patch.object(environment, "read_environment") as read:
-        read.return_value.is_embedded = False
+        read.return_value.lacks_embedded_database = False
         return CliRunner().invoke(backup, [str(folder)])
 
 
