@@ -48,3 +48,17 @@ def test_a_graph_is_branched_from_the_browser_by_a_waiting_runner(owner, site, p
     assert serious_findings(owner) == []
     button(state, "Branch from this checkpoint").click()
     expect(dialog(owner)).to_contain_text("Starts from checkpoint")
+
+    # Cancelling takes the checkpoint out of a plan that has other steps too.
+    button(dialog(owner), "Cancel").click()
+    open_tab(owner, "Timeline")
+    steps(owner, "forecast").click()
+    button(owner, "Branch from here").click()
+    dialog(owner).locator("textarea").fill("snow")
+    button(dialog(owner), "Add another step").click()
+    open_tab(owner, "State")
+    button(state_after(owner, "tools"), "Branch from this checkpoint").click()
+    button(dialog(owner), "Cancel").click()
+    button(owner, "Review and run").click()
+    expect(dialog(owner)).to_contain_text("Output edited")
+    expect(dialog(owner)).not_to_contain_text("Starts from checkpoint")

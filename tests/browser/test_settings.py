@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.axe import serious_findings
-from tests.browser.screens import button, link, panel, record
+from tests.browser.screens import add_member, button, link, panel, record, submit_login
 from tests.support.spans import chat
 
 
@@ -28,6 +28,21 @@ def test_a_saved_attribute_name_and_price_take_effect_and_no_typing_is_lost(owne
     owner.goto(record(project, call))
     expect(panel(owner)).to_contain_text("$3.00 estimated")
     assert len(project.conversations(external_id="T-77")) == 1
+
+
+def test_unsaved_settings_wait_for_the_member_who_typed_them(page, site):
+    project = site.project()
+    page.clock.install()
+    page.goto(f"/projects/{project.id}/settings")
+    submit_login(page, project.email)
+    (field := page.get_by_role("textbox", name="Conversation")).fill("shop.ticket")
+
+    for email, shown in ((add_member(site, project.tenant_slug, "admin"), ""), (project.email, "shop.ticket")):
+        page.context.clear_cookies()
+        page.clock.fast_forward(2000)
+        page.evaluate("dispatchEvent(new Event('visibilitychange'))")
+        submit_login(page, email)
+        expect(field).to_have_value(shown)
 
 
 def test_a_viewer_can_only_read_the_settings(demo):

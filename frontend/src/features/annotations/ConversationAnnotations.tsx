@@ -2,6 +2,7 @@ import { MessageSquareText } from "lucide-react";
 import type { Conversation } from "../../api/types";
 import { plural } from "../../ui/format";
 import { Popover } from "../../ui/Popover";
+import type { Outline } from "../replay/outline";
 import { AllAnnotations } from "./AllAnnotations";
 import styles from "./annotations.module.css";
 import { Thumbs } from "./Feedback";
@@ -9,7 +10,7 @@ import { Tags } from "./Tags";
 import { useNotes, useRights, useScores } from "./useAnnotations";
 
 /** One row, for the replay's header. */
-export function ConversationAnnotations({ conversation }: { conversation: Conversation }) {
+export function ConversationAnnotations({ conversation, outline }: { conversation: Conversation; outline: Outline }) {
   const notes = useNotes(conversation.id).data?.length;
   const scores = useScores(conversation.id).data?.length;
   if (!useRights().mayRead) return null;
@@ -23,7 +24,7 @@ export function ConversationAnnotations({ conversation }: { conversation: Conver
     <div key={conversation.id} className={styles.row}>
       <Thumbs conversationId={conversation.id} eventId={null} />
       <Popover label="Notes and scores" trigger={trigger} triggerClass={`button small quiet ${styles.opensWide}`}>
-        {(close) => <AllAnnotations conversationId={conversation.id} onLeave={close} />}
+        {(close) => <AllAnnotations conversationId={conversation.id} outline={outline} onLeave={close} />}
       </Popover>
       <Tags conversation={conversation} />
     </div>

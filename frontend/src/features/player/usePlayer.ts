@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useMemo } from "react";
 import { useLocation } from "react-router";
 import type { Conversation } from "../../api/types";
-import { useStepsWithText } from "../find/useHits";
+import { useStepsWithText } from "../find/useStepsWithText";
 import { hasFailed, type Outline, type Step } from "../replay/outline";
 import type { Address } from "./address";
 import { stopsOf } from "./breakpoints";

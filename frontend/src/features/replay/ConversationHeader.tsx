@@ -23,8 +23,9 @@ import { useTimeRange } from "../range/useTimeRange";
 import { useProject } from "../shell/useProject";
 import styles from "./ConversationHeader.module.css";
 import { ExportMenu } from "./ExportMenu";
+import type { Outline } from "./outline";
 
-export function ConversationHeader({ conversation }: { conversation: Conversation }) {
+export function ConversationHeader({ conversation, outline }: { conversation: Conversation; outline: Outline }) {
   const { external_id, user_ids, start_time, error_count } = conversation;
   const { project } = useProject();
   const list = paths.conversations(conversation.project_id);
@@ -77,7 +78,7 @@ export function ConversationHeader({ conversation }: { conversation: Conversatio
           )}
           {conversation.is_failure && <FailureLinks conversation={conversation} />}
           <RedactedBadge gaps={conversation.gaps} />
-          <ConversationAnnotations conversation={conversation} />
+          <ConversationAnnotations conversation={conversation} outline={outline} />
         </div>
       </div>
       <dl className={styles.totals}>

@@ -33,7 +33,7 @@ export function ReplayPage() {
 
   return (
     <BranchingProvider conversation={conversation} outline={outline}>
-      <ConversationHeader conversation={conversation} />
+      <ConversationHeader conversation={conversation} outline={outline} />
       {error && !isServerAway(error) && (
         <Notice banner tone="danger" role="alert">
           Some steps may be missing here. {error.message}

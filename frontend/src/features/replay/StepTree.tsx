@@ -1,5 +1,6 @@
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from "react";
+import { alwaysDrawing } from "../../ui/alwaysDrawing";
 import { actOnKey, useShortcuts } from "../../ui/useShortcuts";
 import { isOmission } from "../gaps/kinds";
 import type { ViewProps } from "../views/ViewProps";
@@ -42,9 +43,7 @@ export function StepTree(props: Props) {
     paddingEnd: 8,
     scrollPaddingStart: ROW_HEIGHT,
     scrollPaddingEnd: ROW_HEIGHT,
-    // The selected row is always drawn, since aria-activedescendant points at it.
-    rangeExtractor: (range) =>
-      [...new Set([...defaultRangeExtractor(range), selectedAt])].filter((at) => at >= 0).sort((a, b) => a - b),
+    rangeExtractor: alwaysDrawing(selectedAt),
   });
 
   // Steps that arrive above the reader must not push the list down.

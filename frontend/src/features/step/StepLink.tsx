@@ -1,9 +1,8 @@
 import { type ReactNode, use } from "react";
 import { Link, useLocation } from "react-router";
 import { paths } from "../../paths";
-import { formatCount } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
-import { stepName } from "../../ui/stepName";
+import { stepInWords } from "../experiments/StepTitle";
 import { useProject } from "../shell/useProject";
 import styles from "./StepLink.module.css";
 import { Surroundings } from "./surroundings";
@@ -34,7 +33,7 @@ export function StepLink({ eventId, conversationId, tab = "overview", children }
   // The player keeps whatever a link leaves out. So Context, where it falls back, stays chosen for the next model call.
   const keepsTab = tab === "overview" && step && step.event.kind !== "llm.call";
   const address = new URLSearchParams({ step: eventId, ...(!keepsTab && { tab }) });
-  const name = step ? `Step ${formatCount(step.index + 1)}: ${stepName(step.event)}` : "Go to the step";
+  const name = step ? stepInWords(step) : "Go to the step";
   return (
     <Link className={styles.link} to={{ search: `?${address}` }} state={state}>
       {step && !children && <KindIcon kind={step.event.kind} />}
