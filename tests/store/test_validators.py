@@ -147,7 +147,7 @@ CASES = {
         reply(1, "Write to [redacted: email]."),
         [contains("Write"), matches("^Write to "), matches(r"\.$")],
         [],
-        [lacks("ann@example.com"), contains("ann@example.com"), matches("@"), matches("^[^@]*$"), matches("email")],
+        [lacks("ann@example.com"), contains("ann@example.com"), matches("@"), matches("^[^@]+$"), matches("email")],
     ),
     "tools": (
         reply(1, "Ok.", BOOKING, tool(3, "find", '"Oslo"', **IN), tool(4, "mail", '{"to": "[redacted: email]"}', **IN)),

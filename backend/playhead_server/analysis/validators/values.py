@@ -27,7 +27,7 @@ def is_redacted(value: Any) -> bool:
 
 
 def matches_unredacted(pattern: Any, text: str) -> bool:
-    """A match that takes in a redaction says nothing: `^[^@]*$` fits the text once its address is gone."""
+    """A match that takes in a redaction says nothing: `^[^@]+$` fits the text once its address is gone."""
     encoded = text.encode(errors="replace")
     if (match := pattern.search(encoded)) is None:
         return False
