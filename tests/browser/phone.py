@@ -1,6 +1,6 @@
 """Check a page on a narrow screen."""
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 
 PHONE = {"width": 375, "height": 700}
 
@@ -9,6 +9,4 @@ WIDEST = "Math.max(...[...document.querySelectorAll('body, main, table, form')].
 
 def check_on_a_phone(page, name):
     assert page.evaluate(WIDEST) <= 375, name
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert serious_findings(page) == [], name
+    assert findings_in_both_themes(page) == [], name

@@ -1,7 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.listing import choose_filter
 from tests.browser.phone import WIDEST, check_on_a_phone
 from tests.browser.screens import button, heading, link, open_tab, press, rows, section, settings_path, steps
@@ -20,50 +19,48 @@ SETTINGS = {
 }
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(demo, scheme):
-    demo.emulate_media(color_scheme=scheme)
+def test_axe_finds_nothing_serious(demo):
     button(demo, "Errors only").click()
     expect(demo.get_by_text("matching conversations")).to_be_visible()
     choose_filter(demo, "Kind")
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     button(demo, "Tool call").click()
     rows(demo).first.click()
     button(demo, "Next error").click()
     expect(section(demo, "Error")).to_be_visible()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     steps(demo, "Model call").last.click()
     expect(section(demo, "Output")).to_be_visible()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     demo.keyboard.type("/order\n")
     expect(demo.get_by_role("list", name="Hits")).to_be_visible()
     press(demo, "Escape", "c", "i", "b")
     button(demo, "Add breakpoint").click()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     press(demo, "Escape", "f")
     button(demo, "Hide Model call").click()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     press(demo, "Escape", "?")
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     press(demo, "Escape")
     open_tab(demo, "Attributes")
     button(demo, "Account and theme").click()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     demo.get_by_role("link", name="Connect").click()
     expect(demo.get_by_role("link", name="Open the latest replay")).to_be_visible()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
     demo.context.clear_cookies()
     demo.goto("/login?link=expired")
     expect(heading(demo, "Log in to Playhead")).to_be_visible()
-    assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []
 
 
 def test_a_filter_is_set_and_left_by_keyboard_alone(demo):

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.guard import Guard
 from tests.browser.screens import button, submit_login
 from tests.support.alerts import Receiver
@@ -16,12 +16,6 @@ def own_site(tmp_path):
     """The shared site may not call loopback."""
     with Stack(tmp_path, PLAYHEAD_OUTBOUND_ALLOWED_NETWORKS="127.0.0.1") as stack:
         yield stack.start()
-
-
-def check_both_themes(page):
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert serious_findings(page) == []
 
 
 def test_an_admin_sets_up_an_alert_and_follows_it_to_the_dashboard(chromium, own_site):
@@ -53,13 +47,13 @@ def test_an_admin_sets_up_an_alert_and_follows_it_to_the_dashboard(chromium, own
         page.get_by_label("Rule name").fill("<b>Tools</b>")
         expect(page.get_by_role("dialog")).to_contain_text("(kind tool.call) is above 5% over 5 minutes")
         expect(page.get_by_role("dialog")).to_contain_text("20 events, error rate 25%")
-        check_both_themes(page)
+        assert findings_in_both_themes(page) == []
         button(page, "Save rule").click()
         rules, history = (page.get_by_role("region", name=name) for name in ("Rules", "History"))
         expect(history).to_contain_text("The receiver answered with status 500.")
         expect(rules).to_contain_text("Firing<b>Tools</b>")
         expect(rules).to_contain_text("25%")
-        check_both_themes(page)
+        assert findings_in_both_themes(page) == []
 
         button(page, "Pause").click()
         expect(history).to_contain_text("The rule was paused while it was firing.")

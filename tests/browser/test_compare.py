@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes, serious_findings
 from tests.browser.screens import add_member, button, heading, record
 from tests.support.spans import agent, chat, tool
 
@@ -157,11 +157,9 @@ def test_an_analyst_is_told_why_not(page, site, project, runs, cookies_of):
     expect(heading(page, "Your role cannot compare")).to_be_visible()
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(compared, theme):
-    compared.emulate_media(color_scheme=theme)
-    assert serious_findings(compared) == []
+def test_axe_finds_nothing_serious(compared):
+    assert findings_in_both_themes(compared) == []
 
     compared.keyboard.press("End")
     expect(topic(compared, "Input messages")).to_be_visible()
-    assert serious_findings(compared) == []
+    assert findings_in_both_themes(compared) == []

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from bench import workload
 from playhead_server.metrics.periods import HOUR, MINUTE
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.charts import chart, dashboard_path, drag, drill_down, matches, region, selection
 from tests.browser.screens import button, open_tab, panel, rows, selected_step
 from tests.support.spans import tool
@@ -111,6 +111,4 @@ def test_the_demos_spike_is_on_top_and_axe_finds_nothing_serious(demo):
     expect(matches(demo).first).to_be_visible()
     expect(region(demo, "Costliest end users").get_by_role("link").first).to_be_visible()
     chart(demo, "Latency heat map of search_help_centre").hover()
-    for scheme in ("light", "dark"):
-        demo.emulate_media(color_scheme=scheme)
-        assert serious_findings(demo) == []
+    assert findings_in_both_themes(demo) == []

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.screens import button, list_path, skip_to_next_poll
 from tests.support.spans import agent
 
@@ -27,9 +27,7 @@ def test_a_refusal_shows_in_the_guide_and_on_the_ingest_page(page, site, cookies
     skip_to_next_poll(page)
     expect(refusals).to_contain_text(["The body could not be read", "OTEL_EXPORTER_OTLP_PROTOCOL"])
     expect(page.get_by_text("Never", exact=True)).to_have_count(0)
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert serious_findings(page) == []
+    assert findings_in_both_themes(page) == []
 
 
 def test_an_admin_retries_the_quarantine(owner, project):

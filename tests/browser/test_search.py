@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.listing import search_for, set_filter, time_range
 from tests.browser.screens import add_member, button, heading, list_path, record, rows, selected_step
 from tests.support.spans import agent, tool
@@ -130,16 +130,14 @@ def test_a_csv_that_was_cut_short_says_so(shopper):
     expect(shopper.get_by_role("alert")).to_contain_text("incomplete: the export stopped at its limit of 10,000 rows")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_a_search(shopper, scheme):
-    shopper.emulate_media(color_scheme=scheme)
+def test_axe_finds_nothing_serious_in_a_search(shopper):
     set_filter(shopper, "Tool", "track")
     search_for(shopper, "customs")
     expect(rows(shopper).locator("mark")).to_have_text(["customs"])
 
     for menu in ("Add filter", "Time range", "Saved views"):
         button(shopper, menu).click()
-        assert serious_findings(shopper) == []
+        assert findings_in_both_themes(shopper) == []
         shopper.keyboard.press("Escape")
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.screens import add_member, button, link, panel, record, submit_login
 from tests.support.spans import chat
 
@@ -14,9 +14,7 @@ def test_a_saved_attribute_name_and_price_take_effect_and_no_typing_is_lost(owne
     owner.get_by_label("Output of price 1").fill("9999999")
     owner.keyboard.press("Enter")
     expect(owner.get_by_role("alert")).to_contain_text("Price 1, output:")
-    for scheme in ("light", "dark"):
-        owner.emulate_media(color_scheme=scheme)
-        assert serious_findings(owner) == []
+    assert findings_in_both_themes(owner) == []
 
     link(owner, "Ingest").click()
     owner.get_by_role("link", name="Settings", exact=True).click()

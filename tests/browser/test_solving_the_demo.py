@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes, serious_findings
 from tests.browser.inspecting import pasted
 from tests.browser.listing import set_filter
 from tests.browser.screens import button, open_tab, panel, rows, section, show
@@ -17,12 +17,6 @@ def _open_chat(demo, conversation):
     return show(demo, "Chat")
 
 
-def _expect_accessible(demo):
-    for scheme in ("light", "dark"):
-        demo.emulate_media(color_scheme=scheme)
-        assert serious_findings(demo) == []
-
-
 def test_a_wrong_answer_is_traced_to_an_outdated_article(demo):
     chat = _open_chat(demo, "demo-wrong-answer")
     chat.get_by_text("Sale items are final").click()
@@ -32,7 +26,7 @@ def test_a_wrong_answer_is_traced_to_an_outdated_article(demo):
     expect(pasted(demo, "Sale items are final")).to_contain_text("Retrieval")
     expect(pasted(demo, re.compile("sale items.*can be returned", re.IGNORECASE))).to_contain_text("Retrieval")
     expect(section(demo, "Findings about this step")).to_contain_text(re.compile("near-duplicate", re.IGNORECASE))
-    _expect_accessible(demo)
+    assert findings_in_both_themes(demo) == []
 
     pasted(demo, "Sale items are final").get_by_role("link").click()
     outdated_first = re.compile("Rank 1returns-sale-items-2022.*Reached a prompt whole.*Rank 2")
@@ -50,7 +44,7 @@ def test_a_bad_memory_is_followed_from_the_prompt_to_its_write_in_another_conver
     expect(demo.get_by_text("demo-bad-memory-write")).to_be_visible()
     expect(section(demo, "Written").get_by_role("deletion")).to_contain_text("Amsterdam")
     expect(section(demo, "Written").get_by_role("insertion")).to_contain_text("Lisbon")
-    _expect_accessible(demo)
+    assert findings_in_both_themes(demo) == []
     demo.go_back()
     demo.go_back()
     expect(section(demo, "Text sent")).to_be_visible()

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.axe import serious_findings
+from tests.browser.axe import findings_in_both_themes
 from tests.browser.screens import VIEWS, add_member, button, heading, open_tab, panel, press, record, show
 from tests.support.spans import agent, chat, span, tool
 
@@ -190,14 +190,12 @@ def test_a_step_whose_clock_is_behind_is_marked(owner, project):
     expect(show(owner, "Waterfall").get_by_role("img", name="Moved by 1 min 0 s")).to_be_visible()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_any_view(owner, parcel, scheme):
-    owner.emulate_media(color_scheme=scheme)
+def test_axe_finds_nothing_serious_in_any_view(owner, parcel):
     owner.goto(parcel)
     button(show(owner, "Graph"), "track_parcel").click()
     for name in VIEWS:
         show(owner, name)
-        assert serious_findings(owner) == []
+        assert findings_in_both_themes(owner) == []
 
 
 def test_an_analyst_has_the_views_that_need_no_payloads(page, site, project, cookies_of, parcel):
