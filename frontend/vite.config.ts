@@ -1,3 +1,4 @@
+/// <reference types="vitest/config" />
 import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
@@ -53,6 +54,8 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox125", "safari17.5"],
     license: { fileName: "static/licenses.md" },
   },
+  // The tests are of pure functions, and a process for each file would take five times as long.
+  test: { isolate: false, unstubEnvs: true },
   server: {
     host: "127.0.0.1",
     // The Host header is left as it is, so that it matches Origin in the CSRF check.

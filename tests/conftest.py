@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from playhead_server.config.memory import collect_seldom, tune_memory
 from tests.support.databases import new_root_key
 from tests.support.processes import clean_environment
+from tests.support.programs import ROOT
 from tests.support.s3 import CREDENTIALS, S3
 from tests.support.scheduling import share_out
 from tests.support.services import UnsyncedPostgres
@@ -20,6 +21,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 collect_seldom()
+os.environ["PYTHONPATH"] = str(ROOT / "tests" / "support" / "startup")
 Stack.starts_warm = True
 
 # Lets tests import the server's modules. Those that need a database are given one by tests/store/conftest.py.

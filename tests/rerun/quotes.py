@@ -1,6 +1,7 @@
 """A failure of the quote agent, and the commands that work on it."""
 
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -28,7 +29,7 @@ def command(*arguments, folder=ROOT, **settings):
     """It runs in this process, and the agent in its own. A last line of JSON becomes `result`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        for name, value in {"PYTHONPATH": str(ROOT), **settings}.items():
+        for name, value in {"PYTHONPATH": os.pathsep.join([str(ROOT), os.environ["PYTHONPATH"]]), **settings}.items():
             patch.setenv(name, value)
         done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     done.result = json.loads(done.stdout) if "--json" in arguments and done.stdout else None

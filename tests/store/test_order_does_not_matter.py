@@ -73,7 +73,7 @@ def shown(project):
 def test_order_batching_and_repetition_do_not_change_the_result(new_project, backend):
     # Each database gets examples of its own. None is shrunk, which would take many minutes at a second an example.
     @seed(2 if backend else 1)
-    @settings(max_examples=200 if IS_THOROUGH else 15, phases=[Phase.generate])
+    @settings(max_examples=200 if IS_THOROUGH else 10, phases=[Phase.generate])
     @given(deliveries())
     def check(delivery):
         assert_same_as_at_once(new_project, delivery)

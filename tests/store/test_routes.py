@@ -11,7 +11,7 @@ from playhead_server.tenancy.audit.models import Entry
 from playhead_server.tenancy.models import User
 from playhead_server.tenancy.roles import PROJECT_ROLES, Role
 from tests.store.routes import OTHER_ROUTES, SECRET, TENANT_ROUTES, UNAUDITED, UNFINISHED
-from tests.support.backends import only_sqlite
+from tests.support.backends import only_postgres, only_sqlite
 from tests.support.route_ids import id_makers
 from tests.support.spans import agent, graph_run, tool
 
@@ -79,8 +79,9 @@ def browser_of(project):
 
 
 @pytest.mark.parametrize("route", TENANT_ROUTES)
+@only_postgres
 def test_outsiders_and_other_tenants_get_nothing(ours, theirs, route):
-    """This calls every route on both databases, so the others need only one."""
+    """This calls every route on PostgreSQL, and those below on SQLite."""
     method, path = address(route, ours)
     body = body_for(route)
 

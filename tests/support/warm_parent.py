@@ -19,6 +19,7 @@ from unittest import mock
 import django
 from django.conf import LazySettings, settings
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.core.validators import validate_email
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
 from django.utils.functional import empty
@@ -70,7 +71,12 @@ def _import_the_service():
         for name in [*_IMPORTED_LATE, *(".".join(file.parts) for file in files)]:
             with suppress(_DependsOnTheEnvironment):
                 importlib.import_module(name)
+
+
+def _prepare_what_is_lazy():
     MigrationLoader(None)
+    validate_email("someone@example.com")
+    importlib.import_module("playhead_server.dialects.prices").load_price_list()
 
 
 def _forget_the_settings():
@@ -108,6 +114,7 @@ def _fork_on_request(requests):
 if __name__ == "__main__":
     gc.disable()
     _import_the_service()
+    _prepare_what_is_lazy()
     _forget_the_settings()
     # The real number takes over half a second for each member and each login.
     PBKDF2PasswordHasher.iterations = 1000
