@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bench.ingest import Cost, ingest, make_load
 from bench.loading import Loaded, loaded
-from bench.measures import machine, say, table
+from bench.measures import machine, peak_memory_mb, say, table
 from bench.queries import time_queries
 
 _ROUNDS, _CONVERSATIONS_A_ROUND = 4, 500
@@ -55,9 +55,13 @@ def measure(sizes: Sequence[Loaded]) -> list[_Row]:
     say("Reading.")
     times = [time_queries(size.project, size.start_ns) for size in sizes]
     rows: list[_Row] = [(f"{name}, ms", [statistics.median(own[name]) for own in times]) for name in times[0]]
-    rows += [(f"peak memory of {role}, MB", [size.peak_mb[role] for size in sizes]) for role in sizes[0].peak_mb]
     say("Ingesting.")
     rows += ingest_rows(sizes)
+    for role in sizes[0].peak_mb:
+        # The larger one loads for ten times as long. Since their restart, the two have done the same work.
+        since_restart = [peak_memory_mb(size.stack.processes[role]) for size in sizes]
+        rows.append((f"peak memory of {role}, MB", since_restart))
+        rows.append(("  while it was loaded", [size.peak_mb[role] for size in sizes]))
     for size in sizes:  # as the next run expects to find a kept one
         size.stack.run("admin", "maintain", PLAYHEAD_SEAL_AFTER_SECONDS="0", timeout=None)
     return rows
