@@ -4,6 +4,7 @@ import array
 import dataclasses
 import datetime as dt
 import enum
+import functools
 import json
 import zoneinfo
 from collections import OrderedDict, namedtuple
@@ -121,6 +122,15 @@ class Rows(list):
     title: str = ""
 
 
+@dataclasses.dataclass(unsafe_hash=True)
+class MovableKey:
+    place: Any
+
+
+class Prompt(enum.Enum):
+    LONG = "word " * 100
+
+
 class Loud:
     def __reduce_ex__(self, protocol):
         pytest.fail("The application's own code ran.")
@@ -159,6 +169,7 @@ def test_no_shortcut_takes_a_value_of_another_class(value):
     [
         *(Computed(), Serialised(), Dumped(), Private(), Live([]), Closing([]), Rows(), Order(Loud())),
         *(object.__new__(Order), object.__new__(Line), dt.datetime.now(zoneinfo.ZoneInfo("Europe/Paris"))),
+        MovableKey(1),
     ],
     ids=lambda value: type(value).__name__,
 )
@@ -190,7 +201,31 @@ def test_changes_to_a_record_after_the_call_do_not_show(sent):
     assert "Customer" in span.attributes[_wire.OUTPUT_SHAPE]
 
 
+def test_tracing_does_not_fill_a_cached_property(sent):
+    @attrs.define
+    class Cart:
+        prices: list[int]
+
+        @functools.cached_property
+        def total(self):
+            return sum(self.prices)
+
+    playhead.trace_tool(name="add")(lambda cart: cart.prices.append(5))(cart := Cart([1]))
+
+    assert (cart.total, sent().span("add").input) == (6, {"cart": {"prices": [1]}})
+
+
+def test_frozen_records_are_captured_as_keys_too():
+    class Tag(pydantic.BaseModel, frozen=True):
+        name: str
+
+    keys = Line(1), Tag(name="a"), attrs.make_class("Seat", ["row"], frozen=True, unsafe_hash=True)(1)
+
+    assert _captures.capture(dict.fromkeys(keys)) is not None
+
+
 def test_what_is_large_as_json_is_not_captured_however_small_in_memory():
+    assert _captures.capture(Prompt.LONG) is _captures.capture(Decimal("1" * 1000)) is None
     assert _captures.capture(["x" * 1000] * 50) is not None
     assert _captures.capture(["x" * 1000] * 1_000_000) is None
     assert _captures.capture("x" * _captures.MAX_BYTES) is None

@@ -3,6 +3,7 @@
 import datetime
 import enum
 import inspect
+import sys
 import uuid
 import weakref
 from decimal import Decimal
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple
 from playhead._typed import records
 
 _CONSTANTS = frozenset({Decimal, uuid.UUID, datetime.date, datetime.timedelta})
+# A constant adds nothing to the size of a capture, however often it is written out.
+_MOST_CONSTANT_BYTES = 160
 # The last is Pydantic's. A named zone is left out, since whether a shape may name it depends on the mask.
 _FIXED_ZONES = frozenset({"NoneType", "timezone", "TzInfo"})
 # The parts of a Pydantic schema that make a dump, or its shape, call the application's code.
@@ -33,7 +36,9 @@ def is_constant(value: Any) -> bool:
     kind = type(value)
     if kind is datetime.datetime:
         return type(value.tzinfo).__name__ in _FIXED_ZONES
-    return kind in _CONSTANTS or (issubclass(kind, enum.Enum) and type(value._value_) in (str, int))
+    if issubclass(kind, enum.Enum):
+        return type(value._value_) in (str, int) and sys.getsizeof(value._value_) <= _MOST_CONSTANT_BYTES
+    return kind in _CONSTANTS and sys.getsizeof(value) <= _MOST_CONSTANT_BYTES
 
 
 def state_of(record: object) -> State | None:
@@ -44,7 +49,11 @@ def state_of(record: object) -> State | None:
     attributes = vars(record) if storage.has_dict else None
     if attributes is not None and not attributes.keys() >= storage.fields_in_dict:
         return None  # the class would answer for the missing field
-    return attributes, [getattr(record, name) for name in storage.slots] if storage.slots else []
+    try:
+        # `getattr` would let the class's `__getattr__` fill an empty slot, which is how attrs caches a property.
+        return attributes, [object.__getattribute__(record, name) for name in storage.slots] if storage.slots else []
+    except AttributeError:
+        return None
 
 
 def with_state(kind: type, state: State) -> object:
@@ -76,11 +85,21 @@ def _read_storage(kind: type) -> _Storage | None:
         return None
     if layout.kind == "pydantic" and not _is_dumped_plainly(kind):
         return None
+    if members["__hash__"] not in (None, vars(object)["__hash__"]) and not _is_frozen(kind):
+        return None  # as a key, its copy would be hashed anew, and perhaps not as the original was
     slots = tuple(name for name, member in members.items() if inspect.ismemberdescriptor(member))
     others = frozenset(field.name for field in layout.fields).difference(slots)
     if any(inspect.isdatadescriptor(members.get(name)) for name in others):
         return None
     return _Storage("__dict__" in members, others, slots)
+
+
+def _is_frozen(kind: Any) -> bool:
+    return bool(
+        getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+        or getattr(kind, "model_config", {}).get("frozen")
+        or kind.__setattr__.__name__ == "_frozen_setattrs"
+    )
 
 
 def _is_dumped_plainly(model: Any) -> bool:
