@@ -149,6 +149,12 @@ CASES = {
         [],
         [lacks("ann@example.com"), contains("ann@example.com"), matches("@"), matches("^[^@]+$"), matches("email")],
     ),
+    "words that are also in a redaction": (
+        reply(1, "Write to [redacted: email]. We sent mail."),
+        [contains("mail"), matches("mail")],
+        [lacks("mail")],
+        [contains("email"), lacks("email")],
+    ),
     "tools": (
         reply(1, "Ok.", BOOKING, tool(3, "find", '"Oslo"', **IN), tool(4, "mail", '{"to": "[redacted: email]"}', **IN)),
         [called("book"), called("book", city="Oslo", who={"name": "Ann"}), uncalled("book", paid=1), uncalled("pay")],

@@ -28,6 +28,7 @@ from playhead_server.analysis.validators.values import (
     matches_unredacted,
     shown,
     texts_in,
+    unredacted_parts,
 )
 from playhead_server.dialects.prices import NANO
 
@@ -45,7 +46,8 @@ def _output_contains(predicate: Validator, evidence: Evidence) -> Verdict:
     output, value = evidence.output(), predicate["value"]
     fold = str.casefold if predicate.get("ignore_case") else str
     # The texts within a structure too, which its JSON spells with escapes.
-    if any(fold(value) in fold(text) for text in (*_spellings(output), *texts_in(output.structure))):
+    texts = (*_spellings(output), *texts_in(output.structure))
+    if any(fold(value) in fold(part) for text in texts for part in unredacted_parts(text)):
         return Verdict(PASS, f"The output contains {shown(value)}.")
     _require_whole(output)
     return Verdict(FAIL, f"The output does not contain {shown(value)}.", f"It is {shown(output.text)}.")

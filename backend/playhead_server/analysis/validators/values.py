@@ -9,7 +9,7 @@ from playhead_server.analysis.redaction.rules import replacement
 
 MISSING: Any = object()
 _REDACTED = replacement("")[:-1]
-_REDACTION = re.compile(re.escape(_REDACTED).encode() + rb"[^\]]*\]?")
+_REDACTION = re.escape(_REDACTED) + r"[^\]]*\]?"
 _LONGEST_SHOWN = 200
 
 
@@ -26,12 +26,22 @@ def is_redacted(value: Any) -> bool:
     return any(_REDACTED in text for text in texts_in(value))
 
 
+def unredacted_parts(text: str) -> list[str]:
+    """The agent never said "email" in "[redacted: email]"."""
+    return re.split(_REDACTION, text)
+
+
 def matches_unredacted(pattern: Any, text: str) -> bool:
     """A match that takes in a redaction says nothing: `^[^@]+$` fits the text once its address is gone."""
     encoded = text.encode(errors="replace")
-    if (match := pattern.search(encoded)) is None:
-        return False
-    return not any(gap.start() < match.end() and match.start() < gap.end() for gap in _REDACTION.finditer(encoded))
+    gaps = re.finditer(_REDACTION.encode(), encoded)
+    gap = next(gaps, None)
+    for match in pattern.finditer(encoded):
+        while gap and gap.end() <= match.start():
+            gap = next(gaps, None)
+        if gap is None or match.end() <= gap.start():
+            return True
+    return False
 
 
 def is_equal(wanted: Any, found: Any) -> bool:
