@@ -44,6 +44,14 @@ def pytest_collection_finish():
     tune_memory()
 
 
+@pytest.fixture(scope="module")
+def plain_python():
+    """For tests of memory and of installs, whose processes must start as a user's do."""
+    with mock.patch.dict(os.environ):
+        del os.environ["PYTHONPATH"]
+        yield
+
+
 @pytest.fixture(scope="session")
 def postgres():
     server = UnsyncedPostgres()

@@ -10,6 +10,8 @@ from tests.limits.bombs import bomb, bundle_with, empties, empty_objects
 from tests.limits.capped import MIB, capped_program
 from tests.support.processes import clean_environment
 
+pytestmark = pytest.mark.usefixtures("plain_python")
+
 LINE = b'{"resourceSpans":[{"schemaUrl":"'
 FOUR_GIB = b"\x80\x80\x80\x80\x10"
 

@@ -16,6 +16,8 @@ from tests.support.operating import RemoteOperator
 from tests.support.processes import wait_for
 from tests.support.spans import agent, export_request, span
 
+pytestmark = pytest.mark.usefixtures("plain_python")
+
 PROTOBUF, JSON = "application/x-protobuf", "application/json"
 CODINGS = ("gzip", "deflate", "zstd")
 

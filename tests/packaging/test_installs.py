@@ -16,7 +16,7 @@ from tests.support.processes import clean_environment, wait_for
 from tests.support.programs import ROOT
 from tests.support.stack import Stack
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.timeout(600), pytest.mark.usefixtures("plain_python")]
 UV = Path(sys.executable).with_name("uv")
 
 STOCK_EXPORTER = """
