@@ -124,7 +124,7 @@ def test_a_viewer_sees_a_teammates_note_arrive_and_follows_it_to_its_step(page, 
     page.clock.fast_forward(5000)
     expect(everything).to_contain_text("Paid twice.")
     assert serious_findings(page) == []
-    everything.get_by_role("link", name="Step 2 · refund").first.click()
+    everything.get_by_role("link", name="Step 2: refund").first.click()
 
     expect(section(page, "Notes")).to_contain_text("Paid twice.")
     expect(panel(page).get_by_role("textbox")).to_have_count(0)

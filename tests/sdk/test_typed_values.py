@@ -374,7 +374,7 @@ def test_an_edit_of_another_sort_is_handed_over_as_it_is(plain):
         ({"lines": [{"sku": "a"}]}, r"field lines\[0\].price is missing"),
         ({"lines": [{"sku": "a", "price": 1, "colour": "red"}]}, r"lines\[0\].colour does not exist in Line"),
         ({"lines": [{"sku": 1, "price": 1}]}, r"lines\[0\].sku must be text"),
-        ({"lines": [{"sku": "a", "price": 1, "tags": ["hail"]}]}, 'is no Sky, whose values include "fog", "snow"'),
+        ({"lines": [{"sku": "a", "price": 1, "tags": ["hail"]}]}, 'is not a valid Sky, such as "fog", "snow"'),
         ({"lines": "none"}, "field lines must be a list"),
         ({"customer": {"fullName": "Ada", "age": "old"}}, "customer.age must be a whole number"),
         ({"customer": {"fullName": "Ada", "age": -1}}, "customer.age is out of bounds"),

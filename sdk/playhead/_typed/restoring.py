@@ -34,7 +34,7 @@ def read_member(kind: Any, plain: object, path: Path) -> object:
     if issubclass(kind, enum.Flag) and type(plain) is int and not plain & ~kind._flag_mask_:
         return kind(plain)
     choices = ", ".join(json.dumps(to_plain(member), ensure_ascii=False) for member in list(kind)[:10])
-    raise invalid(path, f"is no {kind.__name__}, whose values include {choices}")
+    raise invalid(path, f"is not a valid {kind.__name__}, such as {choices}")
 
 
 def read_quoted(kind: Any, plain: str, path: Path) -> object:

@@ -1,7 +1,6 @@
 import { Link, useLocation } from "react-router";
-import { formatCount } from "../../ui/format";
 import { KindIcon } from "../../ui/KindIcon";
-import { stepName } from "../../ui/stepName";
+import { stepInWords } from "../experiments/StepTitle";
 import type { Outline } from "../replay/outline";
 import styles from "./annotations.module.css";
 import { Notes } from "./Notes";
@@ -25,9 +24,7 @@ export function AllAnnotations({ conversationId, outline, onLeave }: Props) {
     return (
       <Link to={{ search: `?${address}`, hash }} replace state={state} className={styles.place} onClick={onLeave}>
         {step && <KindIcon kind={step.event.kind} />}
-        <span className="one-line">
-          {step ? `Step ${formatCount(step.index + 1)} · ${stepName(step.event)}` : "Go to its step"}
-        </span>
+        <span className="one-line">{step ? stepInWords(step) : "Go to its step"}</span>
       </Link>
     );
   }
