@@ -6,6 +6,8 @@ import socket
 import subprocess
 import time
 
+import psutil
+
 # Nothing that a developer has set for their own install or exporters may reach a test.
 # Without bytecode, each of the hundreds of processes that tests start would compile Playhead anew.
 _PERSONAL = ("PLAYHEAD_", "OTEL_", "DJANGO_", "CELERY_", "AWS_", "PYTHONDONTWRITEBYTECODE")
@@ -59,7 +61,19 @@ def spawn(command, log, **options):
 
 
 def kill(process):
-    """kill -9 a process from `spawn`, with its children."""
+    """kill -9 a process from `spawn`, with its children. Returns once they all have let go of their ports and files."""
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+    wait_for(lambda: not _group_lives(process.pid), "the children to end", pause=0.01)
+
+
+def _group_lives(group):
+    """A zombie does not count, since nobody may reap it. One with other threads left is still ending."""
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError, psutil.Error):
+            if os.getpgid(pid) == group:
+                member = psutil.Process(pid)
+                if member.status() != psutil.STATUS_ZOMBIE or member.num_threads() > 1:
+                    return True
+    return False
