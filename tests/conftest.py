@@ -1,5 +1,5 @@
 import os
-from contextlib import closing
+from functools import cache
 from unittest import mock
 
 import django
@@ -59,11 +59,36 @@ def postgres():
     server.close()
 
 
-@pytest.fixture(scope="session")
+@cache
+def _seaweedfs():
+    return S3()
+
+
+@pytest.fixture(scope="module")
 def s3():
-    """From now on, this process has its credentials and no others."""
-    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True), closing(S3()) as server:
-        yield server.wait()
+    """Meanwhile, this process has its credentials and no others."""
+    with mock.patch.dict(os.environ, clean_environment(**CREDENTIALS), clear=True):
+        yield _seaweedfs().wait()
+
+
+def _stop_seaweedfs():
+    if _seaweedfs.cache_info().currsize:
+        _seaweedfs().close()
+        _seaweedfs.cache_clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """SeaweedFS is slow to start and busy while idle, so it lasts just as long as the files that share it."""
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or nextitem.get_closest_marker("xdist_group") != item.get_closest_marker("xdist_group"):
+            _stop_seaweedfs()
+
+
+def pytest_sessionfinish():
+    _stop_seaweedfs()
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
