@@ -15,6 +15,7 @@ from tests.support.grpc_client import export_over_grpc
 from tests.support.processes import wait_for
 from tests.support.spans import agent, chat, export_request
 from tests.support.stack import Stack
+from tests.support.warm import try_warm
 
 
 class Sender:
@@ -88,6 +89,9 @@ def is_alive(stack):
 
 def run_out_of_space(stack, sender):
     filler, project = stack.data / "filler", sender.project
+    stack.kill()
+    stack.env["PLAYHEAD_SEAL_AFTER_SECONDS"] = "3600"
+    stack.serve()
     filler.write_bytes(bytes(24 * 2**20))
     sender.send_until_refused(2**19)
     assert sender.stored().items() <= sender.acknowledged.items()
@@ -103,7 +107,12 @@ def run_out_of_space(stack, sender):
     assert [stack.request("GET", path).status for path in ("/healthz", "/readyz")] == [200, 503]
     assert sender.stored() == sender.acknowledged
 
+    # All that was sent is now due to be sealed, which would take the room that readers need.
     stack.kill()
+    stack.env["PLAYHEAD_SEAL_AFTER_SECONDS"] = "0"
+    try_warm(["admin", "maintain"], stack.env, stack.home)
+    assert shutil.disk_usage(stack.data).free > 2**20
+    assert stack.query("SELECT count(*) FROM storage_chunk")[0][0] > 10
     stack.spawn("serve", *stack.ports)
     wait_for(lambda: is_alive(stack), "a start on the full disk")
     assert sender.stored() == sender.acknowledged

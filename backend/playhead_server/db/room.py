@@ -18,17 +18,21 @@ FULL_DISK_BYTES = 24 * _MIB
 _RESERVE_BYTES = 8 * _MIB
 # What SQLite's log grows to between checkpoints.
 _LOG_BYTES = 4 * _MIB
+_LAST_BYTES = _RESERVE_BYTES + 2 * _LOG_BYTES
 
 
 def disk_is_full() -> bool:
     if is_postgres():
         return False
-    reserve = _reserve_of(connection.settings_dict["NAME"])
-    room = shutil.disk_usage(reserve.parent).free + _size(reserve)
-    if room >= FULL_DISK_BYTES:
+    if (room := _room()) >= FULL_DISK_BYTES:
         return False
     # Removing recordings makes room inside the database's file, which never shrinks.
-    return room < _RESERVE_BYTES + 2 * _LOG_BYTES or room + _unused_bytes() < FULL_DISK_BYTES
+    return room < _LAST_BYTES or room + _unused_bytes() < FULL_DISK_BYTES
+
+
+def is_down_to_reserve() -> bool:
+    """Work that can wait should, since what room is left is for reading, logging in and erasing."""
+    return not is_postgres() and _room() < _LAST_BYTES
 
 
 def keep_reserve() -> None:
@@ -46,6 +50,11 @@ def spend_reserve_if_needed(database: str) -> None:
     with suppress(OSError):
         if shutil.disk_usage((reserve := _reserve_of(database)).parent).free < _LOG_BYTES:
             reserve.unlink()
+
+
+def _room() -> int:
+    reserve = _reserve_of(connection.settings_dict["NAME"])
+    return shutil.disk_usage(reserve.parent).free + _size(reserve)
 
 
 def _reserve_of(database: str) -> Path:

@@ -19,6 +19,7 @@ from playhead_server.db.among import among
 from playhead_server.db.failures import is_outage
 from playhead_server.db.locks import project_lock
 from playhead_server.db.planning import look_up_by_index
+from playhead_server.db.room import is_down_to_reserve
 from playhead_server.lifecycle.old_filters import rebuild_old_filters
 from playhead_server.lifecycle.seal_plans import plan_segments
 from playhead_server.storage.models import Chunk, Segment
@@ -46,6 +47,8 @@ def seal_due(now: datetime) -> Iterator[None]:
     while page := list(
         due.exclude(id__in=damaged).order_by("hot_since").values_list("project_id", "id")[:_CONVERSATIONS_AT_ONCE]
     ):
+        if is_down_to_reserve():
+            return
         for project in Project.objects.filter(id__in={project_id for project_id, _ in page}):
             conversation_ids = [key for project_id, key in page if project_id == project.id]
             try:
